@@ -1,0 +1,1 @@
+"""The torch definitions of the networks. Inference on a CPU never imports this package."""
