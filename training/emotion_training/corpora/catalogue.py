@@ -1,0 +1,24 @@
+"""The public corpora that a recipe or the evaluate step can name."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from emotion_training.corpora import acts, dialogue, emotions, requests, safety
+from emotion_training.corpora.example import Example, Split
+
+CORPORA: dict[str, Callable[[Path, Split], Iterable[Example]]] = {
+    "accentor": dialogue.accentor,
+    "banking77": requests.banking77,
+    "cbet": emotions.cbet,
+    "clinc": requests.clinc,
+    "diasafety": safety.diasafety,
+    "goemotions": emotions.goemotions,
+    "hwu64": requests.hwu64,
+    "nps_chat": acts.nps_chat,
+    "personality_chat": requests.personality_chat,
+    "self_dialogue": dialogue.self_dialogue,
+    "sgd": requests.sgd,
+    "surge_toxicity": safety.surge_toxicity,
+    "swda": acts.swda,
+    "synthetic_persona_chat": dialogue.synthetic_persona_chat,
+}
