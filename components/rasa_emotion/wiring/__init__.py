@@ -1,0 +1,1 @@
+"""Edits the YAML files of an existing bot."""

@@ -1,0 +1,2 @@
+nlg:
+  type: rasa_emotion.EmotionalNLG
