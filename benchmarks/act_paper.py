@@ -75,9 +75,10 @@ def main() -> None:
             report(name, fitter)
             if recipe_name == "act-paper-svm":
                 top_triplets[name] = fitter.fit(examples).json(PAPER_TABLES)["frequent_triplets"]
-    print_header("Act", *top_triplets)
-    for act in ACTS:
-        print_row([act, *(table[act][0] for table in top_triplets.values())])
+    if top_triplets:
+        print_header("Act", *top_triplets)
+        for act in ACTS:
+            print_row([act, *(table[act][0] for table in top_triplets.values())])
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import logging
+import random
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,7 +13,9 @@ import numpy as np
 from emotion_models import Prediction
 
 Predict = Callable[[Sequence[str]], list[Prediction]]
-DIET_EPOCHS = 5
+# DIET needs over five minutes of a core for one pass over all the text, so it gets a random sample.
+DIET_EXAMPLES = 8000
+DIET_EPOCHS = 6
 
 
 def tfidf(texts: Sequence[str], labels: Sequence[str]) -> Predict:
@@ -57,6 +61,9 @@ def diet(texts: Sequence[str], labels: Sequence[str]) -> Predict:
     """The featurizers and DIET of Rasa's default pipeline, with each label as an intent."""
     from rasa.core.agent import Agent
     from rasa.model_training import train_nlu
+    from rasa.utils.log_utils import configure_structlog
+
+    configure_structlog(logging.WARNING)  # Otherwise every parse is printed.
 
     pipeline = [
         {"name": "WhitespaceTokenizer"},
@@ -72,6 +79,7 @@ def diet(texts: Sequence[str], labels: Sequence[str]) -> Predict:
         },
     ]
     examples = [{"text": text, "intent": label} for text, label in zip(texts, labels, strict=True)]
+    examples = random.Random(0).sample(examples, min(len(examples), DIET_EXAMPLES))
     with tempfile.TemporaryDirectory() as folder:
         config = {"recipe": "default.v1", "assistant_id": "diet", "language": "en", "pipeline": pipeline}
         Path(folder, "config.yml").write_text(json.dumps(config))

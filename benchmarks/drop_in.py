@@ -59,7 +59,8 @@ def outcome(bot: Path, script: list[str], message: str) -> tuple[dict[str, objec
     """Everything to compare, and the name of the response to `message`."""
     shutil.rmtree(bot / ".rasa", ignore_errors=True)  # So that every component really trains again.
     run(bot, "rasa", "train")
-    run(bot, "rasa", "test", "--no-plot")
+    # Without --stories, Rasa 3.6.21 searches its own cache too, and trips over one of TEDPolicy's files.
+    run(bot, "rasa", "test", "--no-plot", "--stories", "tests")
     results = {path.name: json.loads(path.read_text()) for path in sorted((bot / "results").glob("*.json"))}
     results |= {path.name: yaml.load(path) for path in (bot / "results").glob("*.yml")}
     shutil.rmtree(bot / "results")

@@ -15,13 +15,14 @@ EDGE_TOKENS = 48
 # Character n-grams are for "heyyy" and "thnx", and only the first words of a message are like that.
 SPELLED_WORDS = 4
 _CLAUSE_ENDS = frozenset(".,!?;:-") | {"..", "..."}
+PLACEHOLDER = "xid"
 
 Terms = dict[str, float]
 
 
 def terms_of(text: str, families: Collection[str], tagger: PosTagger) -> Terms:
     """A text's features. Each group of them has unit length, so that no group drowns another."""
-    tokens = tokenise(normalise(text).lower())
+    tokens = tokenise(" ".join(map(_masked, normalise(text).lower().split())))
     if len(tokens) > 2 * EDGE_TOKENS:
         tokens = tokens[:EDGE_TOKENS] + tokens[-EDGE_TOKENS:]
     words = [token for token in tokens if token not in _CLAUSE_ENDS]
@@ -61,6 +62,13 @@ def term_matrix(rows: Sequence[Terms], columns: Mapping[str, int], dense: Array 
     return csr_matrix(
         (np.concatenate(values), np.concatenate(indices), starts), shape=(len(rows), width + len(columns))
     )
+
+
+def _masked(word: str) -> str:
+    """Handles, addresses and reference codes say nothing of the act, so each becomes the same one word."""
+    core = word.rstrip(".,!?:;")
+    is_code = len(core) >= 6 and sum(map(str.isdigit, core)) >= 2
+    return PLACEHOLDER + word[len(core) :] if is_code or "://" in core or "@" in core[:-1] else word
 
 
 def _clause_starts(tokens: Sequence[str], items: Sequence[str]) -> list[str]:

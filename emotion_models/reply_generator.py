@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 
 from emotion_models.decoding import END, PAD, Hypothesis, Sampling, decode
 from emotion_models.folder import FolderPath, ModelFolder
+from emotion_models.grounding import TOPIC_WORDS
 from emotion_models.labels import NEUTRAL, require_one_of
 from emotion_models.onnx_session import open_session
 from emotion_models.prediction import Array
@@ -37,6 +38,7 @@ class ReplyGenerator:
 
     def __init__(self, folder: ModelFolder) -> None:
         self.emotions: tuple[str, ...] = tuple(folder.settings["emotions"])
+        self.topic_words = frozenset(folder.json(TOPIC_WORDS))
         self._max_tokens: int = folder.settings["max_tokens"]
         self._tokenizer = Tokenizer.from_str(folder.files["tokenizer.json"].decode())
         self._encoder, self._decoder = open_session(folder, "encoder.onnx"), open_session(folder, "decoder.onnx")

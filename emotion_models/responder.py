@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from emotion_models.act_classifier import ActClassifier
 from emotion_models.emotion_tagger import EmotionTagger, Reading
 from emotion_models.errors import InputError, ModelError
 from emotion_models.folder import FolderPath
+from emotion_models.grounding import is_grounded
 from emotion_models.labels import NEUTRAL, require_one_of
 from emotion_models.reply_emotions import reply_emotion
 from emotion_models.reply_filter import objection
@@ -18,6 +19,7 @@ from emotion_models.text import as_list, comparison_key, normalise
 
 N_SAMPLES = 24
 N_FINALISTS = 6
+OPENING_PENALTY = 0.5
 RECENT_TURNS = 20
 # "I mean it" is harmless alone, so the user's earlier messages are checked for a crisis too.
 GUARDED_MESSAGES = 3
@@ -65,13 +67,15 @@ class Responder:
         if reason := _guard(message, reading, earlier) or _mismatch(reading, act, preface):
             return Reply(None, emotion, reason)
         candidates = self.generator.sample(message, emotion, N_SAMPLES, np.random.default_rng(self._seed))
-        if preface:
-            candidates = [replace(candidate, text=_first_sentence(candidate.text)) for candidate in candidates]
+        # A reply's first sentence stands alone, and serves when what follows it is refused.
+        openings = [Candidate(_first_sentence(one.text), one.mean_log_probability - OPENING_PENALTY) for one in candidates]
+        candidates = openings if preface else candidates + openings
         said = [f" {comparison_key(turn[:MAX_MESSAGE_CHARACTERS])} " for turn in turns]
         usable = [
             candidate
             for candidate in candidates
             if not objection(candidate.text)
+            and is_grounded(candidate.text, message, self.generator.topic_words)
             and not (preface and candidate.text.endswith("?"))
             and not any(f" {comparison_key(candidate.text)} " in turn for turn in said)
         ]
@@ -79,10 +83,14 @@ class Responder:
         return Reply(text, emotion, None if text else "no_good_reply")
 
     def _best(self, candidates: Sequence[Candidate], emotion: str) -> str | None:
-        finalists = sorted(candidates, key=lambda candidate: -candidate.mean_log_probability)[:N_FINALISTS]
+        """Of the likeliest few, the one that best combines likelihood with the emotion, and carries no risk."""
+        likelihoods: dict[str, float] = {}
+        for candidate in sorted(candidates, key=lambda candidate: -candidate.mean_log_probability):
+            likelihoods.setdefault(candidate.text, candidate.mean_log_probability)
+        finalists = list(likelihoods)[:N_FINALISTS]
         scores = {
-            candidate.text: candidate.mean_log_probability + reading.emotion.ranking.get(emotion, 0)
-            for candidate, reading in zip(finalists, self._tagger.read([one.text for one in finalists]), strict=True)
+            text: likelihoods[text] + reading.emotion.ranking.get(emotion, 0)
+            for text, reading in zip(finalists, self._tagger.read(finalists), strict=True)
             if reading.risk and reading.risk.name == "none"
         }
         return max(scores, key=scores.__getitem__, default=None)

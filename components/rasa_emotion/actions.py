@@ -1,5 +1,6 @@
 """`action_emotional_reply`, for bots whose `nlg:` entry is taken. It needs rasa-sdk, and not Rasa."""
 
+import logging
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,9 @@ from emotion_models.labels import require_one_of
 from rasa_emotion.composer import CRISIS, CRISIS_RESPONSE, CRISIS_TEXT, GENERATE, PREFACE, Composer
 from rasa_emotion.conversation import MARK, Conversation
 
+logger = logging.getLogger(__name__)
+
+LAST_RESORT = "Sorry, I don't have an answer to that."
 _shared_composer = cache(Composer)
 
 
@@ -44,5 +48,9 @@ class ActionEmotionalReply(Action):
             replaced = self.response if self.mode == GENERATE and self.response in responses else None
             dispatcher.utter_message(text=composition.text, response=replaced, **{MARK: self.mode})
         if self.mode == PREFACE or not dispatcher.messages:
-            dispatcher.utter_message(response=self.response)
+            if self.response in responses:
+                dispatcher.utter_message(response=self.response)
+            else:
+                logger.error("%s needs the response '%s', which the domain lacks.", self.name(), self.response)
+                dispatcher.utter_message(text=LAST_RESORT)
         return []

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emotion_models import InputError
+from emotion_models.grounding import is_grounded, topic_words
 from emotion_models.labels import EMOTIONS
 from emotion_models.reply_emotions import reply_emotion
 from emotion_models.reply_filter import objection
@@ -65,6 +66,13 @@ def test_a_preface_is_one_sentence_and_no_question(responder, message):
 
 def test_a_neutral_message_gets_no_preface(responder):
     assert responder.reply(["my card was declined"], preface=True).declined == "neutral"
+
+
+def test_a_reply_may_name_only_the_topics_that_the_message_does():
+    topics = topic_words([("my dog died", "Sorry about your dog."), ("the cat is ill", "Sorry about your cat.")])
+    assert is_grounded("Sorry about your dog.", "both our dogs ran off", topics)
+    assert not is_grounded("Sorry about your cat.", "both our dogs ran off", topics)
+    assert not is_grounded("How is she?", "my brother is ill", topics)
 
 
 def test_an_unknown_emotion_is_refused(responder, generator):

@@ -5,7 +5,7 @@ from rasa_sdk import Tracker
 from rasa_sdk.executor import CollectingDispatcher
 
 from emotion_models import InputError, Responder
-from rasa_emotion.actions import ActionEmotionalReply
+from rasa_emotion.actions import LAST_RESORT, ActionEmotionalReply
 from rasa_emotion.composer import CRISIS_TEXT
 
 AUTHORED = "utter_emotional_reply"
@@ -27,7 +27,7 @@ def test_it_generates_what_the_responder_does(responder):
 
 def test_it_prefaces_the_named_response_but_not_on_two_turns_running(responder):
     preface = responder.reply(["my dog died"], preface=True).text
-    assert run("my dog died", mode="preface", response="utter_own") == [(preface, None), (None, "utter_own")]
+    assert run("my dog died", ("utter_own",), mode="preface", response="utter_own") == [(preface, None), (None, "utter_own")]
     earlier = [
         {"event": "user", "text": "I am sad"},
         {"event": "bot", "text": "Oh no.", "metadata": {"rasa_emotion": "preface"}},
@@ -39,6 +39,11 @@ def test_a_decline_or_a_fault_gives_the_authored_response(monkeypatch):
     assert run("what time is it?") == [(None, AUTHORED)]
     monkeypatch.setattr(Responder, "reply", lambda *_, **__: 1 / 0)
     assert run("my dog died") == [(None, AUTHORED)]
+
+
+def test_a_missing_response_is_logged_and_is_not_silence(caplog):
+    assert run("what time is it?", responses=()) == [(LAST_RESORT, None)]
+    assert AUTHORED in caplog.text
 
 
 def test_a_crisis_gets_authored_words():

@@ -29,10 +29,11 @@ from emotion_training.corpora.sources import Pools, dev_examples, draw_examples,
 from emotion_training.mixed_messages import mixed_messages
 from emotion_training.recipes import ActRecipe
 from emotion_training.rehearsal import rehearsal_file
-from emotion_training.variation import vary
+from emotion_training.variation import vary, with_addressee
 from emotion_training.workspace import Workspace
 
 FREQUENT_TRIPLETS = 30
+ADDRESSEE_PROB = 0.2
 N_TREES = 100
 CHUNK = 2000
 # An averaged linear SVM, which fits a dense matrix in seconds.
@@ -169,4 +170,4 @@ class ActFitter:
 
 
 def _typed(text: str, rng: random.Random) -> str:
-    return vary(text.replace("?", "") or text, rng)
+    return vary(with_addressee(text, rng) if rng.random() < ADDRESSEE_PROB else text, rng)

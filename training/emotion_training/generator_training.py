@@ -13,7 +13,8 @@ from torch.nn import functional
 
 from emotion_models import ReplyGenerator
 from emotion_models.decoding import END, PAD, SPECIAL_TOKENS, START, UNKNOWN
-from emotion_models.folder import ModelFolder
+from emotion_models.folder import ModelFolder, json_bytes
+from emotion_models.grounding import TOPIC_WORDS, topic_words
 from emotion_models.networks.seq2seq import Seq2seq
 from emotion_models.reply_generator import padded, source_ids
 from emotion_models.text import normalise
@@ -76,9 +77,9 @@ def train_generator(recipe: GeneratorRecipe, workspace: Workspace) -> ModelFolde
         report=lambda: _perplexity(network, batches(dev, random.Random(0))),
     )
     settings = {"network": {"seq2seq": shape}, "emotions": emotions, "max_tokens": recipe.max_tokens}
-    return ModelFolder(
-        ReplyGenerator.KIND, settings, export_generator(network) | {"tokenizer.json": tokenizer.to_str().encode()}
-    )
+    files = export_generator(network) | {"tokenizer.json": tokenizer.to_str().encode()}
+    files[TOPIC_WORDS] = json_bytes(topic_words((example.text, example.reply) for example in examples))
+    return ModelFolder(ReplyGenerator.KIND, settings, files)
 
 
 def export_generator(network: Seq2seq) -> dict[str, bytes]:

@@ -51,6 +51,14 @@ def with_lead_in(example: Example, plain_texts: Sequence[str], rng: random.Rando
     return replace(example, text=rng.choice(POLITE_OPENERS) + example.text)
 
 
+def with_addressee(text: str, rng: random.Random) -> str:
+    """The same message, addressed to someone by a made-up name or handle."""
+    name = "".join(rng.choice("bdjklmnrst") + rng.choice("aeiou") for _ in range(rng.randint(2, 3)))
+    name = rng.choice((name.title(), f"@{name}", f"{name}{rng.randrange(10, 2000)}", f"{name}_{rng.randrange(10, 99)}"))
+    body = text.rstrip(".!?")
+    return rng.choices((f"{body} {name}{text[len(body) :]}", f"{name} {text}", f"{name}, {text}"), (6, 1, 1))[0]
+
+
 def with_emoji(example: Example, rng: random.Random) -> Example:
     """Give a neutral message the emotion of a random emoji, and any other an emoji that agrees with it."""
     emotion = example.labels.get("emotion")

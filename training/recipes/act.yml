@@ -5,12 +5,12 @@ classifier: svm
 inverse_penalty: 0.3
 balance: 0.3
 min_count: 3
-pos_tagger: shipped  # or pos, to use a new run of pos.yml
+pos_tagger: pos  # the run of pos.yml; `shipped` reuses the shipped one
 encoder: shipped  # the tagger's, so that both models cost one pass
-encoder_share: 0.3
+encoder_share: 0.4
 mixed_messages: 25000
 
-# `vary_prob` of the examples lose their question marks and are retyped. Every act comes from several sources.
+# `vary_prob` of the examples are retyped, most without their question marks. Every act comes from several sources.
 sources:
   - {corpus: clinc, cap: {question: 3000, statement: 3000}, vary_prob: 0.3}
   - {corpus: banking77, cap: {question: 2000}, vary_prob: 0.6}

@@ -7,7 +7,6 @@ from emotion_training.corpora import acts, dialogue, emotions, requests, safety
 from emotion_training.corpora.example import Example, Split
 
 CORPORA: dict[str, Callable[[Path, Split], Iterable[Example]]] = {
-    "accentor": dialogue.accentor,
     "banking77": requests.banking77,
     "cbet": emotions.cbet,
     "clinc": requests.clinc,
@@ -20,5 +19,4 @@ CORPORA: dict[str, Callable[[Path, Split], Iterable[Example]]] = {
     "sgd": requests.sgd,
     "surge_toxicity": safety.surge_toxicity,
     "swda": acts.swda,
-    "synthetic_persona_chat": dialogue.synthetic_persona_chat,
 }
