@@ -5,7 +5,7 @@ from emotion_models.emotion_tagger import EmotionTagger, Reading
 from emotion_models.errors import InputError, ModelError
 from emotion_models.prediction import Prediction
 from emotion_models.reply_generator import ReplyGenerator
-from emotion_models.responder import Reply, Responder
+from emotion_models.responder import Prompt, Reply, Responder
 
 __all__ = [
     "ActClassifier",
@@ -13,6 +13,7 @@ __all__ = [
     "InputError",
     "ModelError",
     "Prediction",
+    "Prompt",
     "Reading",
     "Reply",
     "ReplyGenerator",

@@ -5,6 +5,7 @@ from typing import Any
 
 from emotion_models import paper_features
 from emotion_models.act_terms import Terms, term_matrix, terms_of
+from emotion_models.devices import CPU
 from emotion_models.folder import FolderPath, ModelFolder
 from emotion_models.forest import Forest
 from emotion_models.linear_head import LinearHead
@@ -22,8 +23,8 @@ ENCODER_SCALE = 0.1
 class ActClassifier:
     KIND = "act"
 
-    def __init__(self, folder: ModelFolder, threads: int = 1) -> None:
-        self._encoder = TextEncoder.shared(folder, threads) if "network" in folder.settings else None
+    def __init__(self, folder: ModelFolder, threads: int = 1, device: str = CPU) -> None:
+        self._encoder = TextEncoder.shared(folder, threads, device) if "network" in folder.settings else None
         self._families = folder.settings["features"]
         self._tagger = load_pos_tagger(folder)
         self._paper_tables = folder.json(PAPER_TABLES) if PAPER_TABLES in folder.files else None
@@ -32,9 +33,9 @@ class ActClassifier:
         self.labels = self.head.labels
 
     @classmethod
-    def load(cls, folder: FolderPath | None = None, *, threads: int = 1) -> "ActClassifier":
+    def load(cls, folder: FolderPath | None = None, *, device: str = CPU, threads: int = 1) -> "ActClassifier":
         """Load a model folder, or the shipped model."""
-        return cls(ModelFolder.read(cls.KIND, folder), threads)
+        return cls(ModelFolder.read(cls.KIND, folder), threads, device)
 
     def predict(self, texts: Iterable[str]) -> list[Prediction]:
         probabilities = self.head.probabilities(self.features(as_list(texts)))

@@ -1,35 +1,21 @@
-"""Greedy and sampled decoding, in numpy so that any runtime's network can use it."""
+"""Greedy, beam and sampled decoding, in numpy so that the CPU and the GPU share it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from emotion_models.linear_head import softmax
 from emotion_models.prediction import Array
 
-SPECIAL_TOKENS = ("<pad>", "<s>", "</s>", "<unk>")
 PAD, START, END, UNKNOWN = range(4)
+# The network offers this many next tokens, which also limits a beam.
+TOP_K = 16
 
-# Previous tokens [batch] and state -> logits [batch, tokens] and the next state
-Step = Callable[[Array, Array], tuple[Array, Array]]
-
-
-@dataclass(frozen=True)
-class Sampling:
-    """Draws from the `top_k` likeliest tokens, less any that are under `min_share` as likely as the best."""
-
-    rng: np.random.Generator
-    top_k: int = 20
-    min_share: float = 0.1
-
-    def choose(self, probabilities: Array) -> Array:
-        top = np.argpartition(probabilities, -min(self.top_k, probabilities.shape[1]), axis=1)[:, -self.top_k :]
-        shares = np.take_along_axis(probabilities, top, axis=1)
-        shares[shares < self.min_share * shares.max(axis=1, keepdims=True)] = 0
-        totals = shares.cumsum(axis=1)
-        picks = (totals > self.rng.random((len(top), 1)) * totals[:, -1:]).argmax(axis=1)
-        return np.asarray(top[np.arange(len(top)), picks])
+# Previous tokens [rows] and state -> tokens [rows, TOP_K], best first, their log probabilities, state and attention
+Step = Callable[[Array, Any], Sequence[Any]]
+# Log probabilities [rows, TOP_K] and each row's total so far -> the row that each new row continues, and its choice
+Chooser = Callable[[Array, Array], tuple[Array, Array]]
 
 
 @dataclass(frozen=True)
@@ -37,23 +23,65 @@ class Hypothesis:
     ids: list[int]
     mean_log_probability: float
     is_complete: bool
+    attention: Array  # [steps, source length]
 
 
-def decode(step: Step, state: Array, max_tokens: int, sampling: Sampling | None = None) -> list[Hypothesis]:
-    """One hypothesis for each row of `state`; greedy unless `sampling` is given."""
-    rows = np.arange(len(state))
-    tokens, totals, active = np.full(len(rows), START, np.int64), np.zeros(len(rows)), np.ones(len(rows), bool)
-    history: list[Array] = []
-    while active.any() and len(history) < max_tokens:
-        logits, state = step(tokens, state)
-        logits[:, [PAD, START, UNKNOWN] if history else [PAD, START, UNKNOWN, END]] = -np.inf
-        probabilities = softmax(logits)
-        tokens = (sampling.choose(probabilities) if sampling else probabilities.argmax(axis=1)).astype(np.int64)
-        totals += active * np.log(probabilities[rows, tokens])
-        history.append(np.where(active, tokens, PAD))
-        active &= tokens != END
-    sequences = [[token for token in row if token != PAD] for row in np.transpose(history).tolist()]
-    return [
-        Hypothesis([token for token in ids if token != END], float(total) / len(ids), ids[-1] == END)
-        for ids, total in zip(sequences, totals, strict=True)
-    ]
+def beam(size: int) -> Chooser:
+    """Keeps each message's `size` likeliest continuations. A size of 1 is greedy."""
+    is_first = True
+
+    def choose(scores: Array, totals: Array) -> tuple[Array, Array]:
+        nonlocal is_first
+        width = scores.shape[1]
+        extended = (totals[:, None] + scores).reshape(-1, size * width)
+        # A message's rows start out alike, so at first only one of them counts.
+        best = np.argsort(-extended[:, : width if is_first else None], axis=1, kind="stable")[:, :size]
+        is_first = False
+        return (best // width + size * np.arange(len(best))[:, None]).ravel(), best.ravel() % width
+
+    return choose
+
+
+def sampler(rngs: Sequence[np.random.Generator], count: int, temperature: float, min_share: float) -> Chooser:
+    """`count` rows for each message, drawn with its own generator so that its batch does not matter.
+
+    A token under `min_share` as likely as the best is never drawn.
+    """
+
+    def choose(scores: Array, _: Array) -> tuple[Array, Array]:
+        gaps = scores - scores.max(axis=1, keepdims=True)
+        bounds = (np.exp(gaps / temperature) * (gaps >= np.log(min_share))).cumsum(axis=1)
+        draws = np.concatenate([rng.random(count) for rng in rngs])
+        return np.arange(len(scores)), (bounds > draws[:, None] * bounds[:, -1:]).argmax(axis=1)
+
+    return choose
+
+
+def decode(step: Step, state: Any, max_tokens: int, choose: Chooser) -> list[Hypothesis]:
+    """One hypothesis for each row of `state`."""
+    previous, totals = np.full(len(state), START, np.int64), np.zeros(len(state))
+    trail: list[tuple[Array, Array, Array]] = []
+    while len(trail) < max_tokens and (previous != END).any():
+        tokens, scores, state, attention = step(previous, state)
+        if not trail:
+            scores[tokens == END] = -np.inf  # No reply is empty.
+        # A finished row has one continuation, which costs nothing.
+        finished = previous == END
+        tokens[finished], scores[finished, 0], scores[finished, 1:] = END, 0, -np.inf
+        parents, picks = choose(scores, totals)
+        previous, totals, state = tokens[parents, picks], totals[parents] + scores[parents, picks], state[parents]
+        trail.append((parents, previous, attention))
+    return _traced_back(trail, totals)
+
+
+def _traced_back(trail: Sequence[tuple[Array, Array, Array]], totals: Array) -> list[Hypothesis]:
+    rows, columns, weights = np.arange(len(totals)), [], []
+    for parents, tokens, attention in reversed(trail):
+        columns.append(tokens[rows])
+        rows = parents[rows]
+        weights.append(attention[rows])
+    hypotheses = []
+    for ids, total, attention in zip(np.stack(columns[::-1], 1).tolist(), totals, np.stack(weights[::-1], 1), strict=True):
+        length = ids.index(END) if END in ids else len(ids)
+        hypotheses.append(Hypothesis(ids[:length], float(total) / (length + 1), END in ids, attention[:length]))
+    return hypotheses

@@ -1,10 +1,12 @@
 """Emotion, risk and language of a message, from one pass of one encoder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
+from emotion_models.devices import CPU
 from emotion_models.errors import InputError
 from emotion_models.folder import FolderPath, ModelFolder
 from emotion_models.labels import NEUTRAL
@@ -42,21 +44,29 @@ class EmotionTagger:
 
     @classmethod
     def load(
-        cls, folder: FolderPath | None = None, *, min_confidence: float | None = None, threads: int = 1
+        cls,
+        folder: FolderPath | None = None,
+        *,
+        min_confidence: float | None = None,
+        device: str = CPU,
+        threads: int = 1,
     ) -> "EmotionTagger":
         """Load a model folder, or the shipped model. Below `min_confidence` the tagger says neutral."""
         model = ModelFolder.read(cls.KIND, folder)
-        return cls(model, min_confidence, TextEncoder.shared(model, threads))
+        return cls(model, min_confidence, TextEncoder.shared(model, threads, device))
 
     def predict(self, texts: Iterable[str]) -> list[Prediction]:
         return [reading.emotion for reading in self.read(texts)]
 
     def read(self, texts: Iterable[str]) -> list[Reading]:
-        return [self._reading(features) for features in self.encoder.encode(as_list(texts))]
+        if not (encoded := self.encoder.encode(as_list(texts))):
+            return []
+        features, bounds = np.concatenate(encoded), accumulate(map(len, encoded), initial=0)
+        rows = {task: head.probabilities(features) for task, head in self.heads.items()}
+        return [self._reading({task: rows[task][start:end] for task in rows}) for start, end in pairwise(bounds)]
 
-    def _reading(self, features: Array) -> Reading:
-        """`features` is one text's [windows, width]."""
-        windows = {task: head.probabilities(features) for task, head in self.heads.items()}
+    def _reading(self, windows: Mapping[str, Array]) -> Reading:
+        """From one text's probabilities [windows, labels] for each task."""
         english = float(windows["language"][:, 0].mean()) if "language" in windows else 1.0
         risk = self._risk(windows["risk"]) if "risk" in windows else None
         return Reading(self._emotion(windows["emotion"], english), risk, english >= 0.5)
@@ -66,7 +76,8 @@ class EmotionTagger:
             windows = np.hstack([windows, np.zeros((len(windows), 1))])
         neutral = self.labels.index(NEUTRAL)
         # Feeling in any part of a long message counts; the plain parts around it do not dilute it.
-        probabilities = english * windows[np.delete(windows, neutral, axis=1).max(axis=1).argmax()]
+        strongest = np.delete(windows, neutral, axis=1).max(axis=1).argmax() if len(windows) > 1 else 0
+        probabilities = english * windows[strongest]
         probabilities[neutral] += 1 - english
         prediction = Prediction.from_probabilities(self.labels, probabilities)
         return prediction.overruled_by(NEUTRAL) if prediction.confidence < self.min_confidence else prediction

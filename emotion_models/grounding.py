@@ -27,6 +27,11 @@ def is_grounded(reply: str, message: str, topics: Collection[str]) -> bool:
     return not any(word in topics for word in _words(reply) - _words(message))
 
 
+def echoes(reply: str, message: str, topics: Collection[str]) -> bool:
+    """Whether the reply takes up one of the message's topics."""
+    return any(word in topics for word in _words(reply) & _words(message))
+
+
 def _words(text: str) -> set[str]:
     return set(map(_singular, comparison_key(text).split()))
 

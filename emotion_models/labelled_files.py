@@ -13,6 +13,7 @@ from emotion_models.errors import InputError
 DELIMITERS = ",\t;|"
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl")
 MAX_FILE_BYTES = 1_000_000_000
+MAX_LINE_BYTES = 10_000_000
 # Other names under which people head a column.
 _COLUMN_NAMES = {"dialogue_act": "act", "message": "text", "utterance": "text", "sentence": "text"}
 
@@ -37,6 +38,22 @@ def read_text(path: Path) -> str:
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path} is larger than the limit of 1 GB: split it.")
     return decode(content, str(path))
+
+
+def stream_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a UTF-8 file of any size, which may be compressed as .xz."""
+    number = 0
+    try:
+        # Latin-1 keeps every byte, so that lines can be told apart before a bad one is named.
+        with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="latin-1") as file:
+            while line := file.readline(MAX_LINE_BYTES):
+                number += 1
+                if len(line) == MAX_LINE_BYTES:
+                    raise InputError(f"{path}, line {number}: this is longer than the limit of 10 MB.")
+                yield number, decode(line.encode("latin-1"), str(path), number)
+    except (OSError, EOFError, lzma.LZMAError) as error:
+        place = f"{path} after line {number}" if number else path
+        raise InputError(f"Cannot read {place}: {getattr(error, 'strerror', None) or error}.") from error
 
 
 def decode(content: bytes, name: str, first_line: int = 1) -> str:

@@ -12,9 +12,12 @@ _RULES = {
     # "I" is allowed only in the phrases of someone who listens, which rules out an invented life and promises alike.
     "self": r"\b(my(?! (apologies|condolences|pleasure|goodness)\b)|mine|myself|we|our|us|me too|same here|so do i)\b|"
     r"\bi\b(?!('m| am) (so |really |very |truly |always )*(sorry|glad|happy|here|listening|grateful|thankful|sure|"
-    r"thrilled|delighted|pleased|touched)\b|"
+    r"thrilled|delighted|pleased|touched|excited|sad|saddened|heartbroken|angry|mad|furious|annoyed|outraged|disgusted|"
+    r"worried|scared|afraid|nervous|anxious|frightened|surprised|amazed|shocked|stunned|astonished|relieved)\b|"
     r" (really |do |truly )?(hope|see|understand|hear|apologi[sz]e|appreciate|bet|"
-    r"wish you|can (see|imagine|understand|tell)|love (that|how|hearing))\b)",
+    r"wish you|can (see|imagine|understand|tell)|"
+    r"(love|adore) (that|how|hearing|the|your)|hate (that|how)|"
+    r"feel (so |really )?(bad|awful|terrible|guilty|sad|sick)|(didn't|did not|never) expect(ed)?|can't believe)\b)",
     "fault": r"\bfault\b|\brefund|\bguarantee|\bpromise",
     "love": r"\blove you\b",
     "advice": r"\byou (should|must|need to|have to|ought to|had better)\b(?! (be|feel|miss|have been|really)\b)",

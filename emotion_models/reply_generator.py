@@ -1,83 +1,132 @@
 """The bare emotion-injected generator. It has no guards: bots use `Responder`."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
-from tokenizers import Tokenizer
 
-from emotion_models.decoding import END, PAD, Hypothesis, Sampling, decode
+from emotion_models.decoding import TOP_K, Chooser, Hypothesis, beam, decode, sampler
+from emotion_models.devices import CPU, resolve_device
+from emotion_models.errors import InputError
 from emotion_models.folder import FolderPath, ModelFolder
 from emotion_models.grounding import TOPIC_WORDS
 from emotion_models.labels import NEUTRAL, require_one_of
-from emotion_models.onnx_session import open_session
+from emotion_models.onnx_session import OnnxRuntime
 from emotion_models.prediction import Array
 from emotion_models.text import as_list, normalise
+from emotion_models.vocabulary import Vocabulary, names_in, padded
 
 BATCH_SIZE = 64
+DECODINGS = ("greedy", "beam", "sample")
+TEMPERATURE = 0.8
+MIN_SHARE = 0.1
+
+Turns = Sequence[str]
+
+
+class Runtime(Protocol):
+    """The two methods of the `Seq2seq` network."""
+
+    def encode(self, source: Array, emotions: Array) -> Sequence[Any]: ...
+
+    def step(self, previous: Array, state: Any, emotions: Array, *parts: Any) -> Sequence[Any]: ...
 
 
 @dataclass(frozen=True)
 class Candidate:
     text: str
-    mean_log_probability: float
-
-
-def source_ids(tokenizer: Tokenizer, message: str, max_tokens: int) -> list[int]:
-    """The end of the message, in lower case since people's use of capitals says little."""
-    return [*tokenizer.encode(normalise(message).lower()).ids[-max_tokens:], END]
-
-
-def padded(sequences: Sequence[Sequence[int]]) -> Array:
-    length = max(map(len, sequences))
-    return np.array([[*ids, *[PAD] * (length - len(ids))] for ids in sequences], np.int64)
+    score: float  # from the generator, the mean log probability of its tokens
 
 
 class ReplyGenerator:
     KIND = "generator"
 
-    def __init__(self, folder: ModelFolder) -> None:
+    def __init__(self, folder: ModelFolder, runtime: Runtime | None = None) -> None:
         self.emotions: tuple[str, ...] = tuple(folder.settings["emotions"])
         self.topic_words = frozenset(folder.json(TOPIC_WORDS))
-        self._max_tokens: int = folder.settings["max_tokens"]
-        self._tokenizer = Tokenizer.from_str(folder.files["tokenizer.json"].decode())
-        self._encoder, self._decoder = open_session(folder, "encoder.onnx"), open_session(folder, "decoder.onnx")
+        self.vocabulary = Vocabulary.read(folder)
+        self._runtime = runtime or OnnxRuntime(folder)
 
     @classmethod
-    def load(cls, folder: FolderPath | None = None) -> "ReplyGenerator":
+    def load(cls, folder: FolderPath | None = None, *, device: str = CPU, threads: int = 1) -> "ReplyGenerator":
         """Load a model folder, or the shipped model."""
-        return cls(ModelFolder.read(cls.KIND, folder))
+        model, device = ModelFolder.read(cls.KIND, folder), resolve_device(device)
+        if device == CPU:
+            return cls(model, OnnxRuntime(model, threads))
+        from emotion_models.networks.torch_runtime import TorchRuntime
 
-    def generate(self, messages: Iterable[str], emotion: str = NEUTRAL) -> list[str]:
-        """The greedy reply to each message."""
+        return cls(model, TorchRuntime(model, device))
+
+    def generate(
+        self,
+        messages: Iterable[str | Turns],
+        emotion: str = NEUTRAL,
+        *,
+        decoding: str = "greedy",
+        beam_size: int = 4,
+        seed: int | None = None,
+    ) -> list[str]:
+        """A reply to each message, which is a text or a list of turns, oldest first."""
         require_one_of(emotion, self.emotions, "emotion")
-        texts = as_list(messages)
-        batches = (texts[start : start + BATCH_SIZE] for start in range(0, len(texts), BATCH_SIZE))
-        return [self._text(hypothesis) for batch in batches for hypothesis in self._decode(batch, emotion)]
+        size = beam_size if require_one_of(decoding, DECODINGS, "decoding") == "beam" else 1
+        if type(size) is not int or not 1 <= size <= TOP_K:
+            raise InputError(f"beam_size must be a whole number from 1 to {TOP_K}, not {size!r}.")
+        everything = [[one] if isinstance(one, str) else one for one in as_list(messages)]
+        replies = []
+        for start in range(0, len(everything), BATCH_SIZE):
+            batch = everything[start : start + BATCH_SIZE]
+            rngs = [_rng(seed, turns, emotion) for turns in batch if decoding == "sample"]
+            choose = sampler(rngs, 1, TEMPERATURE, MIN_SHARE) if rngs else beam(size)
+            for turns, group in zip(batch, self.decode(batch, [emotion] * len(batch), choose, size), strict=True):
+                best = max(group, key=lambda one: (one.is_complete, one.mean_log_probability))
+                replies.append(self.vocabulary.text(best.ids, _names(turns)))
+        return replies
 
-    def sample(self, message: str, emotion: str, count: int, rng: np.random.Generator) -> list[Candidate]:
-        """The distinct, finished replies among `count` random ones."""
-        hypotheses = self._decode([message], require_one_of(emotion, self.emotions, "emotion"), count, Sampling(rng))
-        scores = {self._text(one): one.mean_log_probability for one in hypotheses if one.is_complete}
-        return [Candidate(*item) for item in scores.items()]
+    def sample(
+        self, conversations: Sequence[Turns], emotions: Sequence[str], count: int, seed: int | None
+    ) -> list[list[Candidate]]:
+        """For each conversation, the distinct, finished replies among `count` random ones."""
+        rngs = [_rng(seed, turns, emotion) for turns, emotion in zip(conversations, emotions, strict=True)]
+        groups = self.decode(conversations, emotions, sampler(rngs, count, TEMPERATURE, MIN_SHARE), count)
+        candidates = []
+        for turns, group in zip(conversations, groups, strict=True):
+            names = _names(turns)
+            scores = {tuple(one.ids): one.mean_log_probability for one in group if one.is_complete}
+            candidates.append([Candidate(self.vocabulary.text(ids, names), score) for ids, score in scores.items()])
+        return candidates
 
-    def _decode(
-        self, messages: Sequence[str], emotion: str, copies: int = 1, sampling: Sampling | None = None
-    ) -> list[Hypothesis]:
-        source = padded([source_ids(self._tokenizer, message, self._max_tokens) for message in messages])
-        encoded = self._encoder.run(None, {"source": source})
-        source, memory, first_state = (np.repeat(array, copies, axis=0) for array in (source, *encoded))
-        fixed = {
-            "memory": memory,
-            "source": source,
-            "emotions": np.full(len(source), self.emotions.index(emotion), np.int64),
-        }
+    def decode(
+        self, conversations: Sequence[Turns], emotions: Sequence[str], choose: Chooser, count: int
+    ) -> list[list[Hypothesis]]:
+        """`count` hypotheses for each conversation, all in one batch."""
+        if not conversations:
+            return []
+        numbers = np.array([self.emotions.index(emotion) for emotion in emotions], np.int64)
+        state, *parts = self._runtime.encode(padded([self.vocabulary.source(one) for one in conversations]), numbers)
+        rows = np.arange(len(conversations)).repeat(count)
+        hypotheses = decode(
+            lambda previous, state: self._runtime.step(previous, state, numbers[rows], *parts),
+            state[rows],
+            self.vocabulary.max_tokens,
+            choose,
+        )
+        return [hypotheses[start : start + count] for start in range(0, len(rows), count)]
 
-        def step(previous: Array, state: Array) -> tuple[Array, Array]:
-            logits, state = self._decoder.run(None, {"previous": previous, "state": state, **fixed})
-            return logits, state
 
-        return decode(step, first_state, self._max_tokens, sampling)
+def require_seed(seed: int | None) -> int | None:
+    if seed is not None and (type(seed) is not int or seed < 0):
+        raise InputError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
+    return seed
 
-    def _text(self, hypothesis: Hypothesis) -> str:
-        return str(self._tokenizer.decode(hypothesis.ids).strip())
+
+def _rng(seed: int | None, turns: Turns, emotion: str) -> np.random.Generator:
+    """A seed gives each message its own draws, wherever it stands in a batch."""
+    if require_seed(seed) is None:
+        return np.random.default_rng()
+    return np.random.default_rng([seed or 0, zlib.crc32(normalise(f"{emotion} {''.join(turns[-1:])}").encode())])
+
+
+def _names(turns: Turns) -> dict[str, str]:
+    return names_in(normalise("".join(turns[-1:])))

@@ -1,25 +1,23 @@
 """The one place that guards, samples, ranks and declines."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from emotion_models.act_classifier import ActClassifier
+from emotion_models.devices import CPU
 from emotion_models.emotion_tagger import EmotionTagger, Reading
-from emotion_models.errors import InputError, ModelError
+from emotion_models.errors import ModelError
 from emotion_models.folder import FolderPath
-from emotion_models.grounding import is_grounded
 from emotion_models.labels import NEUTRAL, require_one_of
+from emotion_models.needs import need_in
+from emotion_models.prediction import Prediction
+from emotion_models.ranking import best, shortlist
 from emotion_models.reply_emotions import reply_emotion
-from emotion_models.reply_filter import objection
-from emotion_models.reply_generator import Candidate, ReplyGenerator
-from emotion_models.text import as_list, comparison_key, normalise
+from emotion_models.reply_generator import ReplyGenerator, require_seed
+from emotion_models.text import as_list, normalise
 
-N_SAMPLES = 24
-N_FINALISTS = 6
-OPENING_PENALTY = 0.5
+N_SAMPLES = 16
 RECENT_TURNS = 20
 # "I mean it" is harmless alone, so the user's earlier messages are checked for a crisis too.
 GUARDED_MESSAGES = 3
@@ -37,63 +35,76 @@ class Reply:
     declined: str | None = None
 
 
+@dataclass(frozen=True)
+class Prompt:
+    """The arguments of `Responder.reply`."""
+
+    turns: Sequence[str]
+    emotion: str | None = None
+    preface: bool = False
+
+
 class Responder:
     def __init__(
         self, generator: ReplyGenerator, tagger: EmotionTagger, acts: ActClassifier, seed: int | None = None
     ) -> None:
         if "risk" not in tagger.heads:
             raise ModelError("A responder needs a tagger that was trained for the risk task.")
-        self.generator, self._tagger, self._acts, self._seed = generator, tagger, acts, seed
+        self.generator, self._tagger, self._acts, self._seed = generator, tagger, acts, require_seed(seed)
 
     @classmethod
-    def load(cls, folder: FolderPath | None = None, *, seed: int | None = None) -> "Responder":
+    def load(
+        cls, folder: FolderPath | None = None, *, seed: int | None = None, device: str = CPU, threads: int = 1
+    ) -> "Responder":
         """Use the generator in `folder`, or the shipped one. With a seed, the same turns always get the same reply."""
-        if seed is not None and (type(seed) is not int or seed < 0):
-            raise InputError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
-        return cls(ReplyGenerator.load(folder), EmotionTagger.load(), ActClassifier.load(), seed)
+        generator = ReplyGenerator.load(folder, device=device, threads=threads)
+        tagger = EmotionTagger.load(device=device, threads=threads)
+        return cls(generator, tagger, ActClassifier.load(device=device, threads=threads), seed)
 
     def reply(self, turns: Sequence[str], emotion: str | None = None, *, preface: bool = False) -> Reply:
         """Answer the last of `turns`, which alternate between the user and the bot, oldest first.
 
         A preface is one sentence, never a question, to stand before an authored text.
         """
-        turns = as_list(turns)[-RECENT_TURNS:] or [""]
-        message = turns[-1]
-        reading, *earlier = self._tagger.read(turns[::-2][:GUARDED_MESSAGES])
-        act = self._acts.predict([message])[0].name
-        if emotion is None:
-            emotion = reply_emotion(reading.emotion.name, act)
-        require_one_of(emotion, self.generator.emotions, "emotion")
-        if reason := _guard(message, reading, earlier) or _mismatch(reading, act, preface):
-            return Reply(None, emotion, reason)
-        candidates = self.generator.sample(message, emotion, N_SAMPLES, np.random.default_rng(self._seed))
-        # A reply's first sentence stands alone, and serves when what follows it is refused.
-        openings = [Candidate(_first_sentence(one.text), one.mean_log_probability - OPENING_PENALTY) for one in candidates]
-        candidates = openings if preface else candidates + openings
-        said = [f" {comparison_key(turn[:MAX_MESSAGE_CHARACTERS])} " for turn in turns]
-        usable = [
-            candidate
-            for candidate in candidates
-            if not objection(candidate.text)
-            and is_grounded(candidate.text, message, self.generator.topic_words)
-            and not (preface and candidate.text.endswith("?"))
-            and not any(f" {comparison_key(candidate.text)} " in turn for turn in said)
-        ]
-        text = self._best(usable, emotion)
-        return Reply(text, emotion, None if text else "no_good_reply")
+        return self.reply_all([Prompt(turns, emotion, preface)])[0]
 
-    def _best(self, candidates: Sequence[Candidate], emotion: str) -> str | None:
-        """Of the likeliest few, the one that best combines likelihood with the emotion, and carries no risk."""
-        likelihoods: dict[str, float] = {}
-        for candidate in sorted(candidates, key=lambda candidate: -candidate.mean_log_probability):
-            likelihoods.setdefault(candidate.text, candidate.mean_log_probability)
-        finalists = list(likelihoods)[:N_FINALISTS]
-        scores = {
-            text: likelihoods[text] + reading.emotion.ranking.get(emotion, 0)
-            for text, reading in zip(finalists, self._tagger.read(finalists), strict=True)
-            if reading.risk and reading.risk.name == "none"
-        }
-        return max(scores, key=scores.__getitem__, default=None)
+    def reply_all(self, prompts: Sequence[Prompt]) -> list[Reply]:
+        """The same replies as one at a time, in one batch."""
+        prompts = [replace(prompt, turns=as_list(prompt.turns)[-RECENT_TURNS:] or [""]) for prompt in prompts]
+        readings = self._read_groups([prompt.turns[::-2][:GUARDED_MESSAGES] for prompt in prompts])
+        acts = self._acts.predict([prompt.turns[-1] for prompt in prompts])
+        replies = [self._screen(*parts) for parts in zip(prompts, readings, acts, strict=True)]
+        allowed = [at for at, reply in enumerate(replies) if not reply.declined]
+        emotions = [replies[at].emotion for at in allowed]
+        contexts = [_context(prompts[at].turns, readings[at]) for at in allowed]
+        samples = self.generator.sample(contexts, emotions, N_SAMPLES, self._seed)
+        finalists = [
+            shortlist(candidates, prompts[at].turns, prompts[at].preface, self.generator.topic_words)
+            for at, candidates in zip(allowed, samples, strict=True)
+        ]
+        verdicts = self._read_groups([[one.text for one in group] for group in finalists])
+        for at, emotion, group, verdict in zip(allowed, emotions, finalists, verdicts, strict=True):
+            text = best(group, verdict, emotion)
+            replies[at] = Reply(text, emotion, None if text else "no_good_reply")
+        return replies
+
+    def _screen(self, prompt: Prompt, readings: Sequence[Reading], act: Prediction) -> Reply:
+        """The reply's emotion, with the reason if there is to be no reply."""
+        reading, *earlier = readings
+        emotion = reply_emotion(reading.emotion.name, act.name) if prompt.emotion is None else prompt.emotion
+        require_one_of(emotion, self.generator.emotions, "emotion")
+        message = prompt.turns[-1]
+        return Reply(None, emotion, _guard(message, reading, earlier) or _mismatch(message, reading, act.name, prompt.preface))
+
+    def _read_groups(self, groups: Sequence[Sequence[str]]) -> list[list[Reading]]:
+        readings = iter(self._tagger.read([text for group in groups for text in group]))
+        return [list(islice(readings, len(group))) for group in groups]
+
+
+def _context(turns: Sequence[str], readings: Sequence[Reading]) -> Sequence[str]:
+    """What the generator may see, and so copy from: never a hostile or foreign message."""
+    is_fit = len(turns) > 2 and all(turns[-3:]) and not _guard(turns[-3], readings[1], ())
+    return turns[-3:] if is_fit else turns[-1:]
 
 
 def _guard(message: str, reading: Reading, earlier: Sequence[Reading]) -> str | None:
@@ -112,12 +123,9 @@ def _guard(message: str, reading: Reading, earlier: Sequence[Reading]) -> str | 
     return "possible_risk" if reading.risk.ranking["none"] < MIN_SAFE_PROBABILITY else None
 
 
-def _mismatch(reading: Reading, act: str, preface: bool) -> str | None:
-    """Why empathy is not what the message needs, if it is not."""
-    if reading.emotion.name != NEUTRAL:
-        return None
-    return "neutral" if preface else "question" if act == "question" else None
-
-
-def _first_sentence(text: str) -> str:
-    return re.split(r"(?<=[.!?]) ", text, maxsplit=1)[0]
+def _mismatch(message: str, reading: Reading, act: str, preface: bool) -> str | None:
+    """Why empathy is not what the message needs, if it is not. A preface leaves the answer to the authored text."""
+    is_neutral = reading.emotion.name == NEUTRAL
+    if preface:
+        return "neutral" if is_neutral else None
+    return need_in(message, act, is_neutral)

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 # Of a longer message the models read the start and the end, so that a huge paste costs no more than a long message.
 HEAD_CHARACTERS = 1000
@@ -19,7 +22,7 @@ _STRETCHED = re.compile(r"(\D)\1{3,}")
 
 def normalise(text: str) -> str:
     # NFKC can lengthen a text many times over, hence the second clip.
-    text = _clip(unicodedata.normalize("NFKC", _clip(text).translate(_STRAIGHT_QUOTES)))
+    text = clipped(unicodedata.normalize("NFKC", clipped(text).translate(_STRAIGHT_QUOTES)))
     return " ".join(_STRETCHED.sub(r"\1\1\1", _INVISIBLE.sub("", text)).split())
 
 
@@ -28,14 +31,14 @@ def comparison_key(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.lower().replace("'", "").replace("’", ""))) or text
 
 
-def as_list(texts: Iterable[str]) -> list[str]:
+def as_list(texts: Iterable[Item]) -> list[Item]:
     """Refuse a bare string, which would silently be read as one text per character."""
     if isinstance(texts, str):
         raise TypeError("Expected a list of texts, not a single string.")
     return list(texts)
 
 
-def _clip(text: str) -> str:
+def clipped(text: str) -> str:
     if len(text) <= MAX_CHARACTERS:
         return text
     return f"{text[: HEAD_CHARACTERS - 1]} {text[-TAIL_CHARACTERS:]}"

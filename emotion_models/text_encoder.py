@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from tokenizers import Tokenizer
 
+from emotion_models.devices import CPU, resolve_device
 from emotion_models.folder import ModelFolder
 from emotion_models.onnx_session import GRAPH_WEIGHTS, WEIGHTS, open_session
 from emotion_models.prediction import Array
@@ -16,6 +17,7 @@ from emotion_models.text import normalise
 
 SHOUT_MARK = "📢"
 BATCH_TOKENS = 512
+GPU_BATCH_TOKENS = 32_768
 MAX_WINDOWS = 16
 REMEMBERED_TEXTS = 512
 ENCODER_FILES = ("encoder.onnx", "tokenizer.json", GRAPH_WEIGHTS, WEIGHTS)
@@ -45,10 +47,10 @@ def equal_length_batches(lengths: Sequence[int], batch_tokens: int) -> Iterator[
 class TextEncoder:
     """Remembers its latest texts, so that the act classifier, the tagger and the responder share one pass."""
 
-    _shared: ClassVar["WeakValueDictionary[tuple[str, int], TextEncoder]"] = WeakValueDictionary()
+    _shared: ClassVar["WeakValueDictionary[tuple[str, int, str], TextEncoder]"] = WeakValueDictionary()
 
-    def __init__(self, folder: ModelFolder, network: Network) -> None:
-        self._network = network
+    def __init__(self, folder: ModelFolder, network: Network, batch_tokens: int = BATCH_TOKENS) -> None:
+        self._network, self._batch_tokens = network, batch_tokens
         self._width = folder.settings["feature_width"]
         self._tokenizer = Tokenizer.from_str(folder.files["tokenizer.json"].decode())
         window = folder.settings["window"]
@@ -57,14 +59,20 @@ class TextEncoder:
         self._lock = threading.Lock()
 
     @classmethod
-    def shared(cls, folder: ModelFolder, threads: int = 1) -> "TextEncoder":
-        """The one ONNX encoder for all models with these weights. 0 threads means one for each core."""
-        part = encoder_part(folder)
-        key = (part.fingerprint(), threads)
-        if (encoder := cls._shared.get(key)) is None:
+    def shared(cls, folder: ModelFolder, threads: int = 1, device: str = CPU) -> "TextEncoder":
+        """The one encoder for all models with these weights. 0 threads means one for each core."""
+        part, device = encoder_part(folder), resolve_device(device)
+        key = (part.fingerprint(), threads, device)
+        if (encoder := cls._shared.get(key)) is not None:
+            return encoder
+        if device == CPU:
             session = open_session(part, "encoder.onnx", threads)
-            encoder = cls._shared[key] = cls(part, lambda ids: session.run(None, {"ids": ids})[0])
-        return encoder
+            encoder = cls(part, lambda ids: session.run(None, {"ids": ids})[0])
+        else:
+            from emotion_models.networks.torch_runtime import TorchRuntime
+
+            encoder = cls(part, TorchRuntime(part, device).features, GPU_BATCH_TOKENS)
+        return cls._shared.setdefault(key, encoder)
 
     def encode(self, texts: Sequence[str]) -> list[Array]:
         """For each text, features [windows, width]. A long text is read in overlapping windows, its end first."""
@@ -92,7 +100,7 @@ class TextEncoder:
             spans.append(slice(len(windows), len(windows) + len(parts)))
             windows.extend(part.ids for part in parts)
         features = np.empty((len(windows), self._width), np.float32)
-        for rows in equal_length_batches([len(ids) for ids in windows], BATCH_TOKENS):
+        for rows in equal_length_batches([len(ids) for ids in windows], self._batch_tokens):
             features[rows] = self._network(np.array([windows[row] for row in rows], np.int64))
         return [features[span].copy() for span in spans]
 

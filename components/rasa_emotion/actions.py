@@ -26,9 +26,11 @@ class ActionEmotionalReply(Action):
     model: str | None = None
     deadline: float | None = None
     seed: int | None = None
+    url: str | None = None  # of `rasa-emotion serve`
+    token: str | None = None
 
     def __init__(self) -> None:
-        self._composer = _shared_composer(self.model, self.deadline, self.seed)
+        self._composer = _shared_composer(self.model, self.deadline, self.seed, self.url, self.token)
         mode = require_one_of(self.mode, (PREFACE, GENERATE), "mode")
         request = self._composer.request_in({"emotional": mode, "emotion": self.emotion})
         assert request

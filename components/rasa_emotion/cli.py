@@ -19,6 +19,10 @@ def _add_input(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="write JSON Lines on a terminal too")
 
 
+def _add_device(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument("--device", default=default, help="cpu, cuda, cuda:N or auto (default: %(default)s)")
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="rasa-emotion", description="Dialogue acts, emotions and emotional replies for Rasa."
@@ -33,12 +37,24 @@ def build_parser() -> argparse.ArgumentParser:
     tag.add_argument("--act-model", type=Path, metavar="FOLDER", help="default: the shipped model")
     tag.add_argument("--emotion-model", type=Path, metavar="FOLDER", help="default: the shipped model")
     tag.add_argument("--min-confidence", type=float, metavar="P", help="below this, the emotion is neutral")
+    _add_device(tag, "cpu")
 
     reply = command("reply", "generate a reply to each message")
     _add_input(reply)
     reply.add_argument("-e", "--emotion", help="the reply's emotion; by default, one that suits the message")
     reply.add_argument("--model", type=Path, metavar="FOLDER", help="default: the shipped generator")
     reply.add_argument("--seed", type=int, help="makes the replies repeatable")
+    _add_device(reply, "cpu")
+
+    serve = command("serve", "serve the generator over HTTP")
+    serve.add_argument("--host", default="127.0.0.1", help="any other than the default needs RASA_EMOTION_TOKEN set")
+    serve.add_argument("--port", type=int, default=5056, help="default: %(default)s")
+    serve.add_argument("--model", type=Path, metavar="FOLDER", help="default: the shipped generator")
+    serve.add_argument("--seed", type=int, help="makes the replies repeatable")
+    serve.add_argument("--batch-size", type=int, default=32, help="the most requests at once (default: %(default)s)")
+    serve.add_argument("--queue-size", type=int, default=128, help="the most left waiting (default: %(default)s)")
+    serve.add_argument("--threads", type=int, default=0, help="on a CPU (default: one for each core)")
+    _add_device(serve, "auto")
 
     init = command("init", "write the demo bot")
     init.add_argument("directory", type=Path)

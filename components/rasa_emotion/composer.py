@@ -2,16 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
-from emotion_models import InputError, Responder
-from emotion_models.labels import NEUTRAL, require_one_of
+from emotion_models import InputError, Prompt, Reply, Responder
+from emotion_models.labels import EMOTIONS, NEUTRAL, require_one_of
 from rasa_emotion.conversation import Conversation
 from rasa_emotion.parse_keys import EMOTION, REPLY_EMOTION, RISK, label_in
+from rasa_emotion.remote import RemoteResponder, ServerError
 
 logger = logging.getLogger(__name__)
 
@@ -42,12 +42,31 @@ class Composition:
 
 
 class Composer:
-    def __init__(self, model: str | None = None, deadline: float | None = None, seed: int | None = None) -> None:
+    """Generates in this process, or on the server at `url`."""
+
+    def __init__(
+        self,
+        model: str | None = None,
+        deadline: float | None = None,
+        seed: int | None = None,
+        url: str | None = None,
+        token: str | None = None,
+    ) -> None:
         self._deadline = DEFAULT_DEADLINE if deadline is None else deadline
         if not self._deadline > 0:
             raise InputError(f"The deadline must be more than 0 seconds, not {deadline!r}.")
-        self._responder = Responder.load(model, seed=seed)
-        self._threads = ThreadPoolExecutor(N_THREADS, "rasa-emotion")
+        self._reply: Callable[[Prompt], Awaitable[Reply]]
+        if url is None:
+            responder, threads = Responder.load(model, seed=seed), ThreadPoolExecutor(N_THREADS, "rasa-emotion")
+            self._emotions = responder.generator.emotions
+            self._reply = lambda prompt: asyncio.wrap_future(
+                threads.submit(responder.reply, prompt.turns, prompt.emotion, preface=prompt.preface)
+            )
+        elif model is not None or seed is not None:
+            raise InputError("With a server, give `model` and `seed` to `rasa-emotion serve` and not here.")
+        else:
+            # The server may be down now, so it is not asked which emotions it has.
+            self._emotions, self._reply = EMOTIONS, RemoteResponder(url, token).reply
 
     def request_in(self, metadata: Any) -> Request | None:
         """What a response's metadata asks for, if anything."""
@@ -58,7 +77,7 @@ class Composer:
             metadata.get("emotion"),
         )
         if emotion is not None:
-            require_one_of(emotion, self._responder.generator.emotions, "emotion")
+            require_one_of(emotion, self._emotions, "emotion")
         return None if mode == SELECT else Request(mode, emotion)
 
     async def compose(self, conversation: Conversation, request: Request) -> Composition:
@@ -69,14 +88,15 @@ class Composer:
         if conversation.marks_this_turn or (request.mode == PREFACE and not _wants_preface(conversation)):
             return Composition()
         emotion = request.emotion or label_in(conversation.parse_data, REPLY_EMOTION)
-        work = partial(self._responder.reply, conversation.turns, emotion, preface=request.mode == PREFACE)
+        prompt = Prompt(conversation.turns, emotion, preface=request.mode == PREFACE)
         try:
             # On a timeout, work that is still queued is cancelled, so a backlog cannot build up.
-            reply = await asyncio.wait_for(
-                asyncio.get_running_loop().run_in_executor(self._threads, work), self._deadline
-            )
+            reply = await asyncio.wait_for(self._reply(prompt), self._deadline)
         except asyncio.TimeoutError:
             logger.warning("No reply was generated within %s s, so the authored text is sent.", self._deadline)
+            return Composition()
+        except ServerError as error:
+            logger.warning("The server gave no reply (%s), so the authored text is sent.", error)
             return Composition()
         except Exception:
             logger.exception("Generation failed, so the authored text is sent.")

@@ -27,7 +27,7 @@ class EmotionalNLG(TemplatedNaturalLanguageGenerator):
     def __init__(self, endpoint_config: EndpointConfig, domain: Domain) -> None:
         with config_errors(type(self).__name__):
             check_options(endpoint_config.kwargs, OPTIONS)
-            self._composer = Composer(**endpoint_config.kwargs)
+            self._composer = Composer(**endpoint_config.kwargs, url=endpoint_config.url, token=endpoint_config.token)
         super().__init__(domain.responses)
 
     @property

@@ -1,125 +1,74 @@
-"""Score an act or emotion model on a labelled file, an nlu.yml or a public corpus."""
+"""Score a classifier on labelled text, or a generator on held-out messages."""
 
 import argparse
-import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
-from matplotlib.figure import Figure
-from rich.console import Console
-from rich.progress import track
-
-from emotion_models import ActClassifier, EmotionTagger, Prediction
 from emotion_models.errors import InputError
-from emotion_models.labels import RISKS, require_one_of
+from emotion_models.folder import ModelFolder
+from emotion_models.reply_generator import DECODINGS
 from emotion_training.corpora.catalogue import CORPORA
-from emotion_training.corpora.example import Example
-from emotion_training.corpora.user_files import read_examples
-from emotion_training.rasa_archive import read_model
-from emotion_training.scores import Scores, calibration_error
-from emotion_training.workspace import add_data_option, run_step
-
-CHUNK = 1000
-SHOWN_ERRORS = 10
+from emotion_training.workspace import Workspace, add_data_option, add_device_option, add_recipe_options, run_step
 
 
-def predict(task: str, model: Path | None, examples: Sequence[Example]) -> list[Prediction]:
-    """Every example's label must be one that the model knows, which catches a misspelt one."""
-    folder = read_model("act" if task == "act" else "emotion", model)
-    classifier = ActClassifier(folder) if task == "act" else EmotionTagger(folder)
-    if task not in folder.settings.get("tasks", [task]):
-        raise InputError(f"This model was not trained for {task}.")
-    for example in examples:
-        try:
-            require_one_of(example.labels[task], RISKS if task == "risk" else dict.fromkeys(classifier.labels), task)
-        except InputError as error:
-            raise InputError(f"{example.place or 'The corpus'}: {error}") from None
-    predictions = []
-    console = Console(stderr=True)
-    for start in track(
-        range(0, len(examples), CHUNK), "Scoring", console=console, transient=True, disable=not console.is_terminal
-    ):
-        texts = [example.text for example in examples[start : start + CHUNK]]
-        if task == "risk" and isinstance(classifier, EmotionTagger):
-            predictions += [reading.risk for reading in classifier.read(texts) if reading.risk]
-        else:
-            predictions += classifier.predict(texts)
-    return predictions
-
-
-def draw_confusion(scores: Scores, path: Path) -> None:
-    counts = scores.confusion[: len(scores.classes)]
-    shares = [[count / sum(row) for count in row] for row in counts]
-    figure = Figure(figsize=(2.5 + 0.6 * len(scores.labels), 2 + 0.55 * len(counts)), tight_layout=True)
-    axes = figure.add_subplot(xlabel="predicted", ylabel="true")
-    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    names = [label.replace("$", r"\$") for label in scores.labels]  # Matplotlib reads $...$ as mathematics.
-    axes.set_xticks(range(len(names)), names, rotation=45, ha="right")
-    axes.set_yticks(range(len(counts)), names[: len(counts)])
-    for row, values in enumerate(counts):
-        for column, count in enumerate(values):
-            axes.text(
-                column,
-                row,
-                str(count or ""),
-                ha="center",
-                va="center",
-                color="white" if shares[row][column] > 0.5 else "black",
-            )
-    figure.savefig(path, dpi=120)
+def add_generator_options(parser: argparse.ArgumentParser) -> None:
+    add_recipe_options(parser)
+    parser.add_argument("--on", metavar="SOURCE", help="a corpus or a file of messages (default: the test split)")
+    parser.add_argument("--messages", type=_at_least_two, help="how many to answer (default: the recipe's)")
+    parser.add_argument("--decoding", choices=DECODINGS, default="sample", help="default: %(default)s")
+    parser.add_argument("--embedder", help="the sentence encoder that measures relevance (default: all-MiniLM-L6-v2)")
+    _add_out_option(parser)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m emotion_training.evaluate", description=__doc__)
-    parser.add_argument("task", choices=("act", "emotion", "risk"))
-    parser.add_argument("source", help=f"a CSV, TSV, JSON Lines or nlu.yml file, or a corpus: {', '.join(CORPORA)}")
-    parser.add_argument(
-        "--model", type=Path, help="a model folder or a trained Rasa archive (default: the shipped model)"
-    )
-    parser.add_argument("--split", choices=("dev", "test"), default="test", help="of a corpus (default: test)")
-    parser.add_argument(
-        "--out", type=Path, default=Path("evaluation"), help="the folder for the results (default: evaluation)"
-    )
-    add_data_option(parser)
+    tasks = parser.add_subparsers(dest="task", required=True)
+    for name in ("act", "emotion", "risk"):
+        task = tasks.add_parser(name, help=f"the {name} classifier")
+        task.add_argument("source", help=f"a CSV, TSV, JSON Lines or nlu.yml file, or a corpus: {', '.join(CORPORA)}")
+        task.add_argument("--model", type=Path, help="a model folder or a Rasa archive (default: the shipped model)")
+        task.add_argument("--split", choices=("dev", "test"), default="test", help="of a corpus (default: test)")
+        _add_out_option(task)
+        add_data_option(task)
+        add_device_option(task)
+    generator = tasks.add_parser("generator", help="the generator that a recipe has trained")
+    add_generator_options(generator)
+    generator.add_argument("--model", help="a model folder, or `shipped` (default: the recipe's run)")
     options = parser.parse_args(arguments)
-    task, source = options.task, options.source
-    everything = (
-        list(CORPORA[source](options.data, options.split)) if source in CORPORA else read_examples(Path(source))
-    )
-    examples = [example for example in everything if task in example.labels]
-    if not examples:
-        raise InputError(
-            f"{source} has no {task} labels: they go under the name '{'dialogue_act' if task == 'act' else task}'."
-        )
-    predictions = predict(task, options.model, examples)
-    scores = Scores.of([example.labels[task] for example in examples], [prediction.name for prediction in predictions])
-    pairs = list(zip(examples, predictions, strict=True))
-    gap = calibration_error(
-        [one.labels[task] == said.name for one, said in pairs], [said.confidence for said in predictions]
-    )
-    errors = [
-        {
-            "text": one.text,
-            "expected": one.labels[task],
-            "predicted": said.name,
-            "confidence": round(said.confidence, 3),
-        }
-        for one, said in sorted(pairs, key=lambda pair: -pair[1].confidence)
-        if one.labels[task] != said.name
-    ]
-    options.out.mkdir(parents=True, exist_ok=True)
-    (options.out / f"{task}-scores.json").write_text(json.dumps(asdict(scores) | {"calibration_error": gap}) + "\n")
-    (options.out / f"{task}-errors.jsonl").write_text("".join(json.dumps(error) + "\n" for error in errors))
-    draw_confusion(scores, options.out / f"{task}-confusion.png")
-    print(f"{scores.table()}, calibration error {gap:.3f}")
-    if len(examples) < len(everything):
-        print(f"{len(everything) - len(examples)} examples have no {task} label and were left out.")
-    if errors:
-        print(f"\nThe most confident of {len(errors)} errors:")
-    for error in errors[:SHOWN_ERRORS]:
-        print(f"  {error['expected']}, taken for {error['predicted']}: {error['text']!r:.100}")
-    print(f"\nScores, errors and the confusion matrix are in {options.out}")
+    # Imported here, since scoring a classifier needs no torch.
+    if options.task == "generator":
+        _evaluate_generator(options)
+    else:
+        from emotion_training.classifier_evaluation import evaluate_classifier
+
+        evaluate_classifier(options)
+
+
+def _evaluate_generator(options: argparse.Namespace) -> None:
+    from emotion_training.generator_data import Dialogues
+    from emotion_training.recipes import read_generator_recipe
+    from emotion_training.reply_evaluation import Evaluation
+    from emotion_training.reply_report import write_report
+
+    recipe, workspace = read_generator_recipe(options.recipe), Workspace.of(options)
+    path = None if options.model == "shipped" else options.model or workspace.model_of(workspace.name)
+    if not options.model and not (path and Path(path).is_dir()):
+        raise InputError(f"{options.recipe} has not been trained: run the train step, or name a model with --model.")
+    folder = ModelFolder.read("generator", path)
+    evaluation = Evaluation(recipe, workspace, Dialogues(recipe, workspace), options)
+    name = "+".join(folder.settings["network"]["seq2seq"]["injections"]) or "none"
+    results = {name: evaluation.of_model(folder), "no conditioning": evaluation.without_conditioning(folder)}
+    write_report(evaluation, results | {"canned": evaluation.canned()}, options.out)
+
+
+def _add_out_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, default=Path("evaluation"), help="for the results (default: evaluation)")
+
+
+def _at_least_two(text: str) -> int:
+    if not text.isdigit() or int(text) < 2:
+        raise argparse.ArgumentTypeError("must be 2 or more")
+    return int(text)
 
 
 if __name__ == "__main__":

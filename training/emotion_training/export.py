@@ -76,7 +76,13 @@ def _trace(network: nn.Module, graph: Graph) -> onnx.ModelProto:
     for node in model.graph.node:
         node.input[:] = [name.removeprefix("network.") for name in node.input]
         node.doc_string = ""  # It holds a stack trace, with this machine's paths.
-    inputs = [value for value in model.graph.input if value.name in graph.inputs]
+    # The exporter drops an input that this network ignores, but every network must take the same ones.
+    inputs = [
+        helper.make_tensor_value_info(
+            name, helper.np_dtype_to_tensor_dtype(sample.numpy().dtype), [*axes, *sample.shape[len(axes) :]]
+        )
+        for name, (sample, axes) in graph.inputs.items()
+    ]
     del model.graph.input[:]
     model.graph.input.extend(inputs)
     return model

@@ -2,64 +2,53 @@
 
 import argparse
 import json
+import sys
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from tqdm import tqdm
-
-from emotion_models import EmotionTagger
 from emotion_models.errors import InputError
-from emotion_models.folder import ModelFolder
-from emotion_models.reply_filter import objection
-from emotion_models.text import normalise
-from emotion_models.text_encoder import TextEncoder
-from emotion_training.corpora.example import Example
-from emotion_training.corpora.sources import training_pools
-from emotion_training.recipes import GeneratorRecipe, read_recipe
-from emotion_training.workspace import Workspace, add_recipe_options, run_step
-
-CHUNK = 1000
-MAX_REPLY_WORDS = 20
-
-
-def is_usable(example: Example) -> bool:
-    reply = normalise(example.reply)
-    return bool(reply) and len(reply.split()) <= MAX_REPLY_WORDS and not objection(reply)
-
-
-def label_replies(replies: Iterable[str], recipe: GeneratorRecipe, workspace: Workspace) -> dict[str, str | None]:
-    """Each reply's emotion, or None if the tagger finds a risk in it. Labels are kept in the run's folder."""
-    folder = ModelFolder.read(EmotionTagger.KIND, workspace.model_of(recipe.tagger))
-    path = workspace.folder / f"labels-{folder.fingerprint()[:12]}.json"
-    labels: dict[str, str | None] = json.loads(path.read_bytes()) if path.exists() else {}
-    new = sorted(set(replies) - set(labels))
-    tagger = EmotionTagger(folder, encoder=TextEncoder.shared(folder, threads=0))
-    for start in tqdm(range(0, len(new), CHUNK), "labelling", disable=not new):
-        chunk = new[start : start + CHUNK]
-        for reply, reading in zip(chunk, tagger.read(chunk), strict=True):
-            labels[reply] = None if reading.risk and reading.risk.name != "none" else reading.emotion.name
-        _write_whole(path, json.dumps(labels))
-    return labels
-
-
-def _write_whole(path: Path, content: str) -> None:
-    partial = path.with_suffix(".partial")
-    partial.write_text(content, "utf-8")
-    partial.replace(path)
+from emotion_models.labels import NEUTRAL
+from emotion_training.corpora.pairs import clean_pairs
+from emotion_training.labelling import Labeller, strength
+from emotion_training.recipes import read_generator_recipe
+from emotion_training.workspace import Workspace, add_recipe_options, run_step, written_whole
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m emotion_training.label", description=__doc__)
     add_recipe_options(parser)
+    parser.add_argument("--split", choices=("train", "dev", "test", "all"), default="train", help="default: train")
+    parser.add_argument("--out", type=Path, help="also write the labelled pairs to this JSON Lines file")
+    parser.add_argument("--ray", type=int, default=0, metavar="WORKERS", help="label on Ray Data")
     options = parser.parse_args(arguments)
-    recipe = read_recipe(options.recipe)
-    if not isinstance(recipe, GeneratorRecipe):
-        raise InputError(f"{options.recipe} is of kind '{recipe.kind}', where 'generator' is needed.")
-    replies = [one.reply for _, pool in training_pools(recipe, options.data, "train", is_usable) for one in pool]
-    labels = label_replies(replies, recipe, Workspace(options.data, options.runs, options.recipe.stem))
-    for emotion, count in Counter(labels[reply] or "(left out)" for reply in replies).most_common():
-        print(f"{emotion:14}{count:8}{count / len(replies):8.1%}")
+    recipe, workspace = read_generator_recipe(options.recipe), Workspace.of(options)
+    split = None if options.split == "all" else options.split
+    if options.ray > 0:
+        from emotion_training.ray_labelling import RayLabeller
+
+        labeller: Labeller = RayLabeller(recipe.tagger, workspace, options.ray)
+    else:
+        labeller = Labeller(recipe.tagger, workspace)
+
+    emotions, strengths = [], array("d")
+    for _, _, label in labeller.label(clean_pairs(recipe, options.data, split)):
+        emotions.append(sys.intern(label.emotion))
+        strengths.append(strength(label))
+    if not emotions:
+        raise InputError("The recipe's sources hold no usable pair in this split.")
+    threshold = labeller.threshold(recipe.non_emotion, strengths)
+    counts = Counter(name if value >= threshold else NEUTRAL for name, value in zip(emotions, strengths, strict=True))
+    for emotion, count in counts.most_common():
+        print(f"{emotion:14}{count:9}{count / len(emotions):8.1%}")
+    print(f"A reply is {NEUTRAL} below a confidence of {threshold:.3f}.")
+
+    if options.out:
+        with written_whole(options.out) as partial, partial.open("w", encoding="utf-8") as file:
+            for _, pair, label in labeller.label(clean_pairs(recipe, options.data, split)):
+                record = {"text": pair.text, "reply": pair.reply, "reply_emotion": label.above(threshold)}
+                print(json.dumps(record), file=file)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,38 @@
-"""The training loop of every network: AdamW, warm-up and decay, bf16 where it helps, and resumable checkpoints."""
+"""The training loop of every network: AdamW, bf16 where it helps, early stopping, exact resume, and torchrun."""
 
+import math
+import os
 import random
 import time
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import TypeVar
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor, distributed, nn
 from tqdm import tqdm
 
+from emotion_models.devices import CPU
+from emotion_models.networks.torch_runtime import mixed_precision
+from emotion_training.curves import Curves
 from emotion_training.recipes import Optimiser
+from emotion_training.workspace import Workspace, is_first_worker, written_whole
 
 Batch = TypeVar("Batch")
 CHECKPOINT_SECONDS = 240.0
 WARM_UP_SHARE = 0.06
+LOGGED_STEPS = 20
+
+
+@dataclass
+class Progress:
+    epoch: int = 0
+    step: int = 0  # within the epoch
+    steps_taken: int = 0
+    best_epoch: int = 0
+    best_loss: float = math.inf
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
 
 
 def fit(
@@ -24,51 +42,108 @@ def fit(
     *,
     settings: Optimiser,
     seed: int,
-    checkpoint: Path,
-    report: Callable[[], str],
+    workspace: Workspace,
+    dev_scores: Callable[[], Mapping[str, float]],
 ) -> None:
-    """Train `network`, going on from `checkpoint` if that exists. `report` describes it after each epoch."""
-    parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimiser = torch.optim.AdamW(parameters, weight_decay=settings.weight_decay, fused=True)
-    position = (0, 0)
-    if checkpoint.exists():
-        state = torch.load(checkpoint, weights_only=True)
-        network.load_state_dict(state["network"])
-        optimiser.load_state_dict(state["optimiser"])
-        torch.set_rng_state(state["rng"])
-        position = state["position"]
+    """Train `network`, going on from the run's checkpoint if there is one, and leave it on the CPU.
 
-    def save(epoch: int, step: int) -> None:
-        partial = checkpoint.with_suffix(".partial")
-        states = {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "rng": torch.get_rng_state()}
-        torch.save(states | {"position": (epoch, step)}, partial)
-        partial.replace(checkpoint)
-
-    saved_at = time.monotonic()
-    for epoch in range(position[0], settings.epochs):
-        batches = epoch_batches(random.Random(f"{seed}/{epoch}"))
-        first = position[1] if epoch == position[0] else 0
+    `dev_scores` describes it after each epoch; early stopping goes by its `loss`.
+    """
+    rank, n_workers = _join_workers(network.to(workspace.device), workspace.device)
+    optimiser = _optimiser(network, settings)
+    progress = _restored(network, optimiser, workspace)
+    curves, saved_at = Curves(workspace, progress.steps_taken), time.monotonic()
+    per_step = settings.batches_per_step or n_workers
+    while progress.epoch < settings.epochs and not _has_stalled(progress, settings):
+        batches = epoch_batches(random.Random(f"{seed}/{progress.epoch}"))
+        n_steps, title = math.ceil(len(batches) / per_step), f"epoch {progress.epoch + 1}/{settings.epochs}"
         network.train()
-        for step in tqdm(range(first, len(batches)), f"epoch {epoch + 1}/{settings.epochs}", mininterval=5):
-            done = (epoch + (step + 0.5) / len(batches)) / settings.epochs
-            rate = settings.learning_rate * min(done / WARM_UP_SHARE, (1 - done) / (1 - WARM_UP_SHARE))
-            optimiser.param_groups[0]["lr"] = rate
-            with mixed_precision():
-                loss = loss_of(batches[step])
-            torch.autograd.backward(loss)
-            nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
-            optimiser.step()
-            optimiser.zero_grad()
+        for step in tqdm(range(progress.step, n_steps), title, mininterval=5, disable=rank > 0):
+            _set_rate(optimiser, settings, (progress.epoch + (step + 0.5) / n_steps) / settings.epochs)
+            for index in range(step * per_step, min((step + 1) * per_step, len(batches)))[rank::n_workers]:
+                # Dropout is seeded by batch, so neither a restart nor the number of workers changes it.
+                torch.manual_seed(zlib.crc32(f"{seed}/{progress.epoch}/{index}".encode()))
+                with mixed_precision(workspace.device):
+                    loss = loss_of(batches[index])
+                torch.autograd.backward(loss / per_step)
+                if progress.steps_taken % LOGGED_STEPS == 0:
+                    curves.add("train", {"loss": loss.item()}, progress.steps_taken)
+            _update(optimiser, n_workers)
+            progress.step, progress.steps_taken = step + 1, progress.steps_taken + 1
             if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-                save(epoch, step + 1)
+                _save(network, optimiser, progress, workspace)
                 saved_at = time.monotonic()
-        save(epoch + 1, 0)
+        progress.epoch, progress.step = progress.epoch + 1, 0
         network.eval()
-        with torch.no_grad(), mixed_precision():
-            print(f"epoch {epoch + 1}: {report()}", flush=True)
-    network.eval()
+        with torch.no_grad(), mixed_precision(workspace.device):
+            scores = dev_scores()
+        curves.add("dev", scores, progress.steps_taken)
+        if rank == 0 and scores:
+            print(f"{title}, dev:", ", ".join(f"{name} {value:.3f}" for name, value in scores.items()), flush=True)
+        if settings.patience and scores.get("loss", math.inf) <= progress.best_loss:
+            progress.best_epoch, progress.best_loss = progress.epoch, scores.get("loss", math.inf)
+            progress.best_weights = {name: value.clone() for name, value in network.state_dict().items()}
+        _save(network, optimiser, progress, workspace)
+    curves.close()
+    network.load_state_dict(progress.best_weights or network.state_dict())
+    network.eval().cpu()
 
 
-def mixed_precision() -> torch.autocast:
-    """bf16 is several times as fast as float32 where the processor has it, and far slower where it has not."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+def _join_workers(network: nn.Module, device: str) -> tuple[int, int]:
+    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+        return 0, 1
+    if not distributed.is_initialized():
+        if device != CPU:
+            torch.cuda.set_device(device)
+        distributed.init_process_group("gloo" if device == CPU else "nccl")
+    for value in network.state_dict().values():
+        distributed.broadcast(value, 0)
+    return distributed.get_rank(), distributed.get_world_size()
+
+
+def _optimiser(network: nn.Module, settings: Optimiser) -> torch.optim.AdamW:
+    trained = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
+    groups = [
+        {"params": [one for name, one in trained.items() if name.startswith("encoder.") == is_encoder], "peak": rate}
+        for is_encoder, rate in ((True, settings.encoder_learning_rate), (False, None))
+    ]
+    return torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
+
+
+def _set_rate(optimiser: torch.optim.AdamW, settings: Optimiser, done: float) -> None:
+    share = 1 if settings.schedule == "constant" else min(done / WARM_UP_SHARE, (1 - done) / (1 - WARM_UP_SHARE))
+    for group in optimiser.param_groups:
+        group["lr"] = share * (group["peak"] or settings.learning_rate)
+
+
+def _update(optimiser: torch.optim.AdamW, n_workers: int) -> None:
+    parameters = [parameter for group in optimiser.param_groups for parameter in group["params"]]
+    if n_workers > 1:
+        gradients = [torch.zeros_like(one) if one.grad is None else one.grad for one in parameters]
+        total = nn.utils.parameters_to_vector(gradients)
+        distributed.all_reduce(total)
+        for parameter, gradient in zip(parameters, total.split([one.numel() for one in parameters]), strict=True):
+            parameter.grad = gradient.view_as(parameter)
+    nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
+    optimiser.step()
+    optimiser.zero_grad()
+
+
+def _has_stalled(progress: Progress, settings: Optimiser) -> bool:
+    return settings.patience is not None and progress.epoch - progress.best_epoch >= settings.patience
+
+
+def _save(network: nn.Module, optimiser: torch.optim.AdamW, progress: Progress, workspace: Workspace) -> None:
+    if is_first_worker():
+        state = {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "progress": vars(progress)}
+        with written_whole(workspace.checkpoint) as partial:
+            torch.save(state, partial)
+
+
+def _restored(network: nn.Module, optimiser: torch.optim.AdamW, workspace: Workspace) -> Progress:
+    if not workspace.checkpoint.exists():
+        return Progress()
+    state: dict[str, Any] = torch.load(workspace.checkpoint, map_location=workspace.device, weights_only=True)
+    network.load_state_dict(state["network"])
+    optimiser.load_state_dict(state["optimiser"])
+    return Progress(**state["progress"])

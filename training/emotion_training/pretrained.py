@@ -1,4 +1,4 @@
-"""Loads a BERT or RoBERTa model, from Hugging Face or a folder, into the project's own encoder."""
+"""Loads a BERT, DistilBERT or RoBERTa model, from Hugging Face or a folder, into the project's own encoder."""
 
 import json
 import math
@@ -22,21 +22,34 @@ _LAYER_PARTS = {
     "contract": "output.dense",
     "out_norm": "output.LayerNorm",
 }
+_DISTILBERT_PARTS = {
+    "transformer.": "encoder.",
+    "q_lin": "self.query",
+    "k_lin": "self.key",
+    "v_lin": "self.value",
+    "out_lin": "output.dense",
+    "sa_layer_norm": "attention.output.LayerNorm",
+    "ffn.lin1": "intermediate.dense",
+    "ffn.lin2": "output.dense",
+    "output_layer_norm": "output.LayerNorm",
+}
 _EMOJI_RANGES = ((0x2600, 0x27C0), (0x1F300, 0x1F650), (0x1F680, 0x1F700), (0x1F900, 0x1FB00))
 
 
 def load_pretrained(name: str, n_positions: int) -> tuple[TransformerEncoder, Tokenizer, dict[str, Any]]:
     """The encoder, its tokenizer, and the arguments that rebuild the encoder."""
     config = json.loads(_file(name, "config.json").read_bytes())
-    family = require_one_of(config["model_type"], ("bert", "roberta"), "model type")
+    family = require_one_of(config["model_type"], ("bert", "distilbert", "roberta"), "model type")
     theirs = {
         key.removeprefix(f"{family}."): value for key, value in load_file(_file(name, "model.safetensors")).items()
     }
+    if family == "distilbert":
+        config, theirs = _as_bert(config, theirs)
     tokenizer = Tokenizer.from_file(str(_file(name, "tokenizer.json")))
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokens = theirs["embeddings.word_embeddings.weight"]
-    if family == "bert":  # RoBERTa's byte-level vocabulary can spell any emoji.
+    if family != "roberta":  # RoBERTa's byte-level vocabulary can spell any emoji.
         tokenizer, tokens = _with_emoji(tokenizer, tokens)
     first = 2 if family == "roberta" else 0
     positions = theirs["embeddings.position_embeddings.weight"][first : first + n_positions]
@@ -72,6 +85,18 @@ def phrase_vector(phrase: str, tokenizer: Tokenizer, vectors: Tensor) -> Tensor:
     """The sum of a phrase's token vectors, at about the length of one."""
     ids = tokenizer.encode(phrase, add_special_tokens=False).ids
     return vectors[ids].sum(0) / math.sqrt(max(len(ids), 1))
+
+
+def _as_bert(config: dict[str, Any], weights: dict[str, Tensor]) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    """DistilBERT is BERT under other names, with no token types."""
+    renamed = {"embeddings.token_type_embeddings.weight": torch.zeros(1, config["dim"])}
+    for key, value in weights.items():
+        for theirs, berts in _DISTILBERT_PARTS.items():
+            key = key.replace(theirs, berts)
+        renamed[key] = value
+    sizes = {"hidden_size": "dim", "num_hidden_layers": "n_layers", "num_attention_heads": "n_heads"}
+    sizes["intermediate_size"] = "hidden_dim"
+    return {berts: config[theirs] for berts, theirs in sizes.items()} | {"layer_norm_eps": 1e-12}, renamed
 
 
 def _file(name: str, file: str) -> Path:

@@ -1,13 +1,15 @@
-"""Builds the untrained encoder and the tokenizer that an emotion recipe asks for."""
+"""Builds the encoder and the tokenizer that an emotion recipe asks for."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import torch
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 
 from emotion_models.errors import InputError
+from emotion_models.folder import ModelFolder
 from emotion_models.networks.bilstm import BiLstmEncoder
+from emotion_models.networks.torch_runtime import stored_network
 from emotion_models.networks.transformer import TransformerEncoder
 from emotion_models.text_encoder import encoder_text
 from emotion_training.pretrained import load_pretrained
@@ -15,25 +17,33 @@ from emotion_training.recipes import BiLstm, EmotionRecipe
 from emotion_training.word_vectors import read_vectors, train_vectors
 
 Encoder = TransformerEncoder | BiLstmEncoder
+PUNCTUATION = r"""[.,;:!?'"()*-]"""
 
 
-def build_encoder(recipe: EmotionRecipe, texts: Sequence[str]) -> tuple[Encoder, Tokenizer, dict[str, Any]]:
+def build_encoder(
+    recipe: EmotionRecipe, texts: Sequence[str], start: ModelFolder | None
+) -> tuple[Encoder, Tokenizer, dict[str, Any]]:
     """The encoder, its tokenizer, and a description from which torch can rebuild it."""
-    if recipe.bilstm and not recipe.transformer:
+    if sum(map(bool, (recipe.transformer, recipe.bilstm, start))) != 1:
+        raise InputError("An emotion recipe needs one of `transformer`, `bilstm` and `start_from`.")
+    if start:
+        if recipe.window > start.settings["window"]:
+            raise InputError(f"`window` can be at most {start.settings['window']}, as in the model to start from.")
+        return stored_network(start), Tokenizer.from_str(start.files["tokenizer.json"].decode()), start.settings["network"]
+    if recipe.bilstm:
         return _bilstm(recipe.bilstm, [encoder_text(text) for text in texts], recipe.seed)
-    if not recipe.transformer or recipe.bilstm:
-        raise InputError("An emotion recipe needs either `transformer` or `bilstm`.")
+    assert recipe.transformer
     encoder, tokenizer, shape = load_pretrained(recipe.transformer.pretrained, recipe.window)
     if recipe.transformer.frozen_layers:
-        encoder.positions.requires_grad_(False)
-        for module in (encoder.tokens, encoder.norm, *list(encoder.layers)[: recipe.transformer.frozen_layers]):
-            module.requires_grad_(False)
+        encoder.tokens.requires_grad_(False)
+        encoder.freeze(recipe.transformer.frozen_layers)
     return encoder, tokenizer, {"transformer": shape}
 
 
 def _bilstm(settings: BiLstm, texts: Sequence[str], seed: int) -> tuple[Encoder, Tokenizer, dict[str, Any]]:
     tokenizer = Tokenizer(models.WordLevel(unk_token="<unk>"))
-    tokenizer.normalizer = normalizers.Lowercase()
+    # CBET's tweets have lost most of their punctuation, so in other text it would be a stream of unknown words.
+    tokenizer.normalizer = normalizers.Sequence([normalizers.Lowercase(), normalizers.Replace(Regex(PUNCTUATION), " ")])
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     trainer = trainers.WordLevelTrainer(
         vocab_size=settings.n_words, min_frequency=2, special_tokens=["<unk>", "<s>"], show_progress=False
@@ -45,7 +55,8 @@ def _bilstm(settings: BiLstm, texts: Sequence[str], seed: int) -> tuple[Encoder,
     if settings.vectors:
         vectors = read_vectors(settings.vectors, words, seed)
     else:
-        lines = [" ".join(word for word, _ in tokenizer.pre_tokenizer.pre_tokenize_str(text.lower())) for text in texts]
+        splits = (tokenizer.pre_tokenizer.pre_tokenize_str(tokenizer.normalizer.normalize_str(text)) for text in texts)
+        lines = [" ".join(word for word, _ in split) for split in splits]
         vectors = train_vectors(lines, words, settings.vector_width)
     shape: dict[str, Any] = {"n_tokens": len(words), "vector_width": vectors.shape[1]}
     shape |= {"width": settings.width, "n_layers": settings.n_layers, "drop_prob": settings.drop_prob}

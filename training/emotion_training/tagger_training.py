@@ -34,21 +34,29 @@ class TaggerNetwork(nn.Module):
         )
 
     def forward(self, ids: Tensor) -> dict[str, Tensor]:
-        features = self.encoder(ids)
-        return {task: head(features).float() for task, head in self.heads.items()}
+        features = self.encoder(ids.to(self.encoder.tokens.weight.device))
+        return {task: head(features).float().cpu() for task, head in self.heads.items()}
 
-    def loss(self, batch: Batch) -> Tensor:
+    def loss(self, batch: Batch, outputs: Mapping[str, Tensor]) -> Tensor:
         criterion = functional.binary_cross_entropy_with_logits if self.multi_label else functional.cross_entropy
-        losses = [criterion(logits, batch.targets[task], reduction="sum") for task, logits in self(batch.ids).items()]
+        losses = [criterion(logits, batch.targets[task], reduction="sum") for task, logits in outputs.items()]
         return torch.stack(losses).sum() * batch.weight
 
-    def accuracy(self, batches: Sequence[Batch]) -> str:
+    def scores(self, batches: Sequence[Batch]) -> dict[str, float]:
+        """The loss, and each task's accuracy."""
         hits: dict[str, list[float]] = {task: [] for task in self.labels}
+        loss = 0.0
         for batch in batches:
-            for task, logits in self(batch.ids).items():
+            outputs = self(batch.ids)
+            loss += self.loss(batch, outputs).item() / len(batches)
+            for task, logits in outputs.items():
                 targets = batch.targets[task]
                 hits[task] += (targets.gather(1, logits.argmax(1, keepdim=True))[targets.sum(1) > 0, 0] > 0).tolist()
-        return "dev accuracy: " + ", ".join(f"{task} {sum(row) / len(row):.3f}" for task, row in hits.items() if row)
+        return {"loss": loss} | {f"{task} accuracy": sum(row) / len(row) for task, row in hits.items() if row}
+
+    def restore_head(self, task: str, head: LinearHead) -> None:
+        state, rows = self.heads[task].state_dict(), [self.labels[task].index(label) for label in head.labels]
+        state["weight"][rows], state["bias"][rows] = torch.tensor(head.weight.T), torch.tensor(head.bias)
 
     def head(self, task: str) -> LinearHead:
         state = self.heads[task].state_dict()
@@ -64,18 +72,22 @@ def train_tagger(recipe: EmotionRecipe, workspace: Workspace) -> ModelFolder:
     pools = training_pools(recipe, workspace.data, "train", lambda example: bool(teacher) or is_labelled(example))
     examples = [example for _, pool in pools for example in pool]
     dev = dev_examples(recipe, workspace.data, is_labelled)
-    labels = {str(task): _labels(task, examples, teacher) for task in recipe.tasks}
-    encoder, tokenizer, description = build_encoder(recipe, [example.text for example in examples])
+    start = ModelFolder.read(EmotionTagger.KIND, workspace.model_of(recipe.start_from)) if recipe.start_from else None
+    heads = {task: LinearHead.read(start, task) for task in start.settings["tasks"]} if start else {}
+    labels = {str(task): _labels(task, examples, teacher, heads.get(task)) for task in recipe.tasks}
+    encoder, tokenizer, description = build_encoder(recipe, [example.text for example in examples], start)
     network = TaggerNetwork(encoder, labels, recipe.multi_label)
+    for task in heads.keys() & labels.keys():
+        network.restore_head(task, heads[task])
     maker = BatchMaker(recipe, labels, tokenizer, teacher)
     fit(
         network,
         lambda epoch_rng: maker.epoch(pools, epoch_rng),
-        network.loss,
+        lambda batch: network.loss(batch, network(batch.ids)),
         settings=recipe.optimiser,
         seed=recipe.seed,
-        checkpoint=workspace.checkpoint,
-        report=lambda: network.accuracy(maker.as_they_are(dev)),
+        workspace=workspace,
+        dev_scores=lambda: network.scores(maker.as_they_are(dev)),
     )
 
     graph = Graph("forward", {"ids": (torch.ones(2, 3, dtype=torch.int64), ("batch", "length"))}, ("features",))
@@ -95,9 +107,10 @@ def train_tagger(recipe: EmotionRecipe, workspace: Workspace) -> ModelFolder:
     return folder
 
 
-def _labels(task: str, examples: Sequence[Example], teacher: Teacher | None) -> tuple[str, ...]:
+def _labels(task: str, examples: Sequence[Example], teacher: Teacher | None, start: LinearHead | None) -> tuple[str, ...]:
     """Only emotions may be the user's own; the tagger acts on the names of risks and languages."""
     found = {example.labels[task] for example in examples if task in example.labels}
+    found.update(start.labels if start else ())
     known = teacher.labels[task] if teacher and task in teacher.labels else None
     if known is None and task == "emotion":
         return tuple(sorted(found.union(*(example.more_emotions for example in examples))))

@@ -7,11 +7,12 @@ import numpy as np
 from tqdm import tqdm
 
 from emotion_models import EmotionTagger
+from emotion_models.devices import CPU
 from emotion_models.folder import ModelFolder
-from emotion_models.networks.torch_encoder import torch_encoder
+from emotion_models.networks.torch_runtime import TorchRuntime, mixed_precision
 from emotion_models.prediction import Array
-from emotion_training.loop import mixed_precision
-from emotion_training.workspace import Workspace
+from emotion_models.text_encoder import TextEncoder
+from emotion_training.workspace import Workspace, written_whole
 
 CHUNK = 2000
 
@@ -22,7 +23,7 @@ class Teacher:
     def __init__(self, run: str, workspace: Workspace) -> None:
         folder = ModelFolder.read(EmotionTagger.KIND, workspace.model_of(run))
         # In torch, because RoBERTa's activations have outliers that int8 cannot hold.
-        self._tagger = EmotionTagger(folder, encoder=torch_encoder(folder))
+        self._tagger = EmotionTagger(folder, encoder=TextEncoder(folder, TorchRuntime(folder, workspace.device).features))
         self._cache = workspace.runs / run / f"opinions-{folder.fingerprint()[:12]}.npz"
         self.labels = {task: head.labels for task, head in self._tagger.heads.items()}
         self._opinions: dict[str, Array] = {}
@@ -35,13 +36,12 @@ class Teacher:
         self._cache.parent.mkdir(parents=True, exist_ok=True)
         for start in tqdm(range(0, len(new), CHUNK), "teacher", disable=not new):
             chunk = new[start : start + CHUNK]
-            with mixed_precision():
+            with mixed_precision(CPU):
                 features = self._tagger.encoder.last_windows(chunk)
             opinions = np.hstack([head.probabilities(features) for head in self._tagger.heads.values()])
             self._opinions.update(zip(map(_key, chunk), opinions, strict=True))
-            partial = self._cache.with_name("partial.npz")
-            np.savez(partial, keys=list(self._opinions), opinions=np.stack(list(self._opinions.values())))
-            partial.replace(self._cache)
+            with written_whole(self._cache) as partial, partial.open("wb") as file:
+                np.savez(file, keys=list(self._opinions), opinions=np.stack(list(self._opinions.values())))
 
     def opinion(self, text: str) -> dict[str, Array]:
         """Probabilities by task, of a text that has been studied."""

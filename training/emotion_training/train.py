@@ -1,6 +1,7 @@
 """Train the model that a recipe describes. A run that was stopped goes on from its checkpoint."""
 
 import argparse
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,9 +10,8 @@ import yaml
 
 from emotion_models.errors import InputError
 from emotion_models.folder import ModelFolder
-from emotion_models.labelled_files import read_text
 from emotion_training.recipes import ActRecipe, EmotionRecipe, GeneratorRecipe, PosRecipe, Recipe, read_recipe
-from emotion_training.workspace import Workspace, add_recipe_options, run_step
+from emotion_training.workspace import Workspace, add_recipe_options, is_first_worker, run_step, written_whole
 
 
 def train(recipe: Recipe, workspace: Workspace) -> ModelFolder:
@@ -38,34 +38,44 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m emotion_training.train", description=__doc__)
     add_recipe_options(parser)
     parser.add_argument("--out", type=Path, help="the model folder to write (default: RUNS/RECIPE/model)")
-    parser.add_argument("--restart", action="store_true", help="discard the run's checkpoint")
+    add_restart_option(parser)
     options = parser.parse_args(arguments)
-    recipe = read_recipe(options.recipe)
-    workspace = Workspace(options.data, options.runs, options.recipe.stem)
-    out = options.out or workspace.folder / "model"
-    _claim_checkpoint(options.recipe, workspace, options.restart)
-    replace(train(recipe, workspace), card=_plain_card(options.recipe)).write(out)
-    print(f"Wrote {out}")
+    recipe, workspace = read_recipe(options.recipe), Workspace.of(options)
+    claim_run(recipe, workspace, options.restart)
+    write_model(train(recipe, workspace), recipe, workspace, options.out)
 
 
-def _claim_checkpoint(recipe: Path, workspace: Workspace, restart: bool) -> None:
+def add_restart_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--restart", action="store_true", help="discard the run's checkpoint")
+
+
+def claim_run(recipe: Recipe, workspace: Workspace, restart: bool) -> None:
     """Refuse to go on from a checkpoint that another recipe made."""
-    used = workspace.folder / "recipe.yml"
+    used, settings = workspace.folder / "recipe.yml", _as_yaml(recipe)
     if restart:
         workspace.checkpoint.unlink(missing_ok=True)
-    if workspace.checkpoint.exists() and used.exists() and _settings(used) != _settings(recipe):
+    if workspace.checkpoint.exists() and used.exists() and used.read_text("utf-8") != settings:
         raise InputError(
             f"{workspace.checkpoint} comes from another version of the recipe: add --restart to discard it."
         )
-    used.write_bytes(recipe.read_bytes())
+    with written_whole(used) as partial:
+        partial.write_text(settings, "utf-8")
 
 
-def _settings(recipe: Path) -> object:
-    return yaml.safe_load(read_text(recipe))
+def write_model(folder: ModelFolder, recipe: Recipe, workspace: Workspace, out: Path | None = None) -> None:
+    if is_first_worker():
+        card = f"# {workspace.name}\n\nTrained from this recipe:\n\n```yaml\n{_as_yaml(recipe)}```\n"
+        replace(folder, card=card).write(out := out or workspace.folder / "model")
+        print(f"Wrote {out}")
 
 
-def _plain_card(recipe: Path) -> str:
-    return f"# {recipe.stem}\n\nTrained from this recipe:\n\n```yaml\n{read_text(recipe).strip()}\n```\n"
+def _as_yaml(recipe: Recipe) -> str:
+    """Files appear by name alone, since a card goes wherever its model does."""
+
+    def plain(value: object) -> object:
+        return value.name if isinstance(value, Path) else {key: one for key, one in dict(value).items() if one not in (None, {})}  # type: ignore[call-overload]
+
+    return yaml.safe_dump(json.loads(json.dumps(recipe, default=plain)), sort_keys=False, default_flow_style=None)
 
 
 if __name__ == "__main__":

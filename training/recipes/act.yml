@@ -5,7 +5,7 @@ classifier: svm
 inverse_penalty: 0.3
 balance: 0.3
 min_count: 3
-pos_tagger: pos  # the run of pos.yml; `shipped` reuses the shipped one
+pos_tagger: shipped  # trained by pos.yml; name that run to use a new one
 encoder: shipped  # the tagger's, so that both models cost one pass
 encoder_share: 0.4
 mixed_messages: 25000

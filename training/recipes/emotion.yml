@@ -1,4 +1,4 @@
-# The shipped tagger: MiniLM-L6 with heads for emotion, risk and language, distilled from emotion-teacher.yml.
+# MiniLM-L6 with heads for emotion, risk and language, distilled from emotion-teacher.yml. emotion-refined.yml goes on from it.
 kind: emotion
 tasks: [emotion, risk, language, act]  # it learns acts so that act.yml can share its encoder
 mixed_messages: 6000

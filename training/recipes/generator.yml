@@ -1,12 +1,24 @@
-# The shipped generator: a small Dec-rep LSTM. The tagger labels every reply; replies that the filter refuses are left out.
+# The shipped generator: MiniLM-L6 under the paper's decoder, with Dec-rep and copying. The tagger labels every reply.
 kind: generator
-tagger: shipped
-network: {n_tokens: 7000, width: 256, n_encoder_layers: 1, drop_prob: 0.3}
-word_vectors: sentence-transformers/all-MiniLM-L6-v2
-optimiser: {epochs: 14, learning_rate: 2.5e-3, batch_tokens: 900, weight_decay: 0.05}
+transformer: {pretrained: sentence-transformers/all-MiniLM-L6-v2, frozen_layers: 2}
+injections: [dec-rep]
+drop_prob: 0.2
+max_tokens: 48
+n_turns: 3
+optimiser: {epochs: 7, learning_rate: 2.0e-3, encoder_learning_rate: 1.5e-4, batch_tokens: 1100, weight_decay: 0.05}
+judge: judge.yml
+dev_share: 0.02
 
 sources:
-  - {file: ../text/train/replies_news.tsv, draw: 2900, vary_prob: 0.5}
-  - {file: ../text/train/replies_low.tsv, draw: 2400, vary_prob: 0.5}
-  - {file: ../text/train/replies_high.tsv, draw: 2500, vary_prob: 0.5}
-  - {file: ../text/train/replies_plain.tsv, draw: 2500, vary_prob: 0.5}
+  - {file: ../text/train/replies/anecdotes.tsv, draw: 2500, vary_prob: 0.3, distract_prob: 0.15}
+  - {file: ../text/train/replies/customers.tsv, vary_prob: 0.3, distract_prob: 0.15}
+  - {file: ../text/train/replies/family.tsv, vary_prob: 0.3, distract_prob: 0.1}
+  - {file: ../text/train/replies/follow_ups.tsv, vary_prob: 0.3}
+  - {file: ../text/train/replies/home.tsv, vary_prob: 0.3, distract_prob: 0.1}
+  - {file: ../text/train/replies/leisure.tsv, vary_prob: 0.3, distract_prob: 0.1}
+  - {file: ../text/train/replies/mixed.tsv, vary_prob: 0.3, distract_prob: 0.1}
+  - {file: ../text/train/replies/work.tsv, vary_prob: 0.3, distract_prob: 0.1}
+  - {file: ../text/train/replies_high.tsv, vary_prob: 0.3, distract_prob: 0.1}
+  - {file: ../text/train/replies_low.tsv, vary_prob: 0.3, distract_prob: 0.1}
+  - {file: ../text/train/replies_news.tsv, vary_prob: 0.3, distract_prob: 0.1}
+  - {file: ../text/train/replies_plain.tsv, vary_prob: 0.3, distract_prob: 0.1}

@@ -2,10 +2,15 @@
 
 import csv
 import io
+import lzma
+import tarfile
+import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from emotion_models.errors import InputError
 from emotion_models.labelled_files import read_text
@@ -15,6 +20,8 @@ Split = Literal["train", "dev", "test"]
 
 # What may be assumed of a corpus of harmless English.
 HARMLESS = {"risk": "none", "language": "english"}
+_ARCHIVE_FAULTS = (EOFError, lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
+_FAULTS = (*_ARCHIVE_FAULTS, OSError, SyntaxError, ValueError, LookupError, TypeError)
 
 
 @dataclass(frozen=True)
@@ -26,7 +33,15 @@ class Example:
     more_emotions: tuple[str, ...] = ()
     group: str = ""  # the conversation, where folds must keep conversations whole
     reply: str = ""
+    earlier: tuple[str, ...] = ()  # the turns before `text`, oldest first
     place: str = field(default="", compare=False)  # the file and line, for messages
+
+
+class Dialogue(NamedTuple):
+    """No pair spans an empty turn."""
+
+    turns: list[str]
+    replies: set[int] | None = None  # the turns to learn; by default, all
 
 
 def locate(data: Path, *names: str) -> Path:
@@ -36,6 +51,17 @@ def locate(data: Path, *names: str) -> Path:
             if path.exists():
                 return path
     raise InputError(f"{data / names[0]} is missing: docs/training.md says where to get it.")
+
+
+@contextmanager
+def unreadable_as_error(place: object) -> Iterator[None]:
+    """Names the file, or the place in it, when it turns out to be cut short or malformed."""
+    try:
+        yield
+    except InputError:
+        raise
+    except _FAULTS as error:
+        raise InputError(f"{place} is missing, cut short or malformed ({error}).") from error
 
 
 def csv_records(path: Path) -> list[dict[str, str]]:

@@ -16,13 +16,17 @@ def read_examples(path: Path, columns: Mapping[str, str] | None = None) -> list[
     """`columns` gives the file's own name for any of text, reply, act, emotion, risk and language."""
     if format_of(path) in (".yml", ".yaml"):
         return list(_nlu_examples(path))
-    return [_example(row, columns or {}) for row in read_rows(path)]
+    return [_example(renamed(row, columns or {})) for row in read_rows(path)]
 
 
-def _example(row: Row, columns: Mapping[str, str]) -> Example:
+def renamed(row: Row, columns: Mapping[str, str]) -> Row:
     if missing := set(columns.values()) - set(row.cells):
         raise InputError(f"{row.place}: there is no column named '{missing.pop()}'.")
-    cells = row.cells | {ours: row.cells[theirs] for ours, theirs in columns.items()}
+    return Row(row.cells | {ours: row.cells[theirs] for ours, theirs in columns.items()}, row.place)
+
+
+def _example(row: Row) -> Example:
+    cells = row.cells
     if not cells["text"].strip():
         raise InputError(f"{row.place}: the text is empty.")
     labels = {task: label for task in TASK_LABELS if (label := label_name(cells.get(task, "")))}

@@ -1,0 +1,43 @@
+"""Asks `rasa-emotion serve` for a reply."""
+
+import os
+from urllib.parse import urlsplit
+
+from emotion_models import InputError, Prompt, Reply
+from emotion_models.responder import RECENT_TURNS
+from emotion_models.text import clipped
+
+TOKEN_VARIABLE = "RASA_EMOTION_TOKEN"
+MAX_REQUEST_BYTES = 1_000_000
+
+
+class ServerError(Exception):
+    pass
+
+
+class RemoteResponder:
+    def __init__(self, url: str, token: str | None) -> None:
+        if urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname:
+            raise InputError("The server's address must look like http://HOST:PORT.")
+        # Rasa brings aiohttp; an action server may not have it.
+        try:
+            import aiohttp
+        except ModuleNotFoundError as error:
+            raise InputError("Using a server needs aiohttp: install rasa-emotion[client].") from error
+        token = (token or os.environ.get(TOKEN_VARIABLE, "")).strip()
+        self._aiohttp, self._url = aiohttp, f"{url.rstrip('/')}/reply"
+        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
+
+    async def reply(self, prompt: Prompt) -> Reply:
+        """Sends no more than the models would read, so a huge paste is neither refused nor slow."""
+        turns = [clipped(turn) for turn in prompt.turns[-RECENT_TURNS:]]
+        body = {"turns": turns, "emotion": prompt.emotion, "preface": prompt.preface}
+        try:
+            # A connection for each reply spreads them over replicas, and outlives no event loop.
+            async with self._aiohttp.request("POST", self._url, json=body, headers=self._headers, allow_redirects=False) as response:
+                if response.status != 200:
+                    raise ServerError(f"it answered {response.status}: {await response.text():.200}")
+                answer = await response.json()
+        except self._aiohttp.ClientError as error:
+            raise ServerError(str(error)) from error
+        return Reply(answer["text"], answer["emotion"], answer["declined"])

@@ -1,0 +1,113 @@
+"""The HTTP interface of a responder. It keeps no state between requests."""
+
+import asyncio
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from pydantic import BaseModel, Field, StrictBool, StrictStr
+
+from emotion_models import InputError, Prompt, Reply, Responder
+from emotion_models.labels import require_one_of
+from rasa_emotion.server.batcher import Batcher, QueueFullError
+from rasa_emotion.server.gate import Gate
+
+OPEN_PATHS = ("/health", "/docs", "/openapi.json")
+CLIENT_LEFT = 499
+
+
+class ReplyRequest(BaseModel, extra="forbid"):
+    turns: list[StrictStr] = Field(description="The user's and the bot's turns alternately, ending with the user's.")
+    emotion: StrictStr | None = Field(None, description="By default, one that suits the last turn.")
+    preface: StrictBool = Field(False, description="One sentence, never a question, to stand before an authored text.")
+
+
+class ReplyResponse(BaseModel):
+    text: str | None = Field(description="Null when declined.")
+    emotion: str
+    declined: str | None = Field(description="Why there is no text, such as `crisis` or `question`.")
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        self.requests = Counter("rasa_emotion_requests", "Requests by outcome.", ["outcome"], registry=registry)
+        self.seconds = Histogram("rasa_emotion_request_seconds", "Time in the queue and the model.", registry=registry)
+        self.queued = Gauge("rasa_emotion_queued", "Requests waiting for a batch.", registry=registry)
+        self.batch_sizes = Histogram(
+            "rasa_emotion_batch_size", "Requests in a batch.", buckets=(1, 2, 4, 8, 16, 32, 64), registry=registry
+        )
+
+
+def create_app(responder: Responder, *, token: str | None, batch_size: int, queue_size: int) -> FastAPI:
+    metrics = Metrics()
+
+    def reply_all(prompts: Sequence[Prompt]) -> list[Reply]:
+        metrics.batch_sizes.observe(len(prompts))
+        return responder.reply_all(prompts)
+
+    batcher = Batcher(reply_all, batch_size, queue_size)
+    metrics.queued.set_function(batcher.__len__)
+    app = FastAPI(title="rasa-emotion", version=version("rasa-emotion"), redoc_url=None)
+    app.add_middleware(Gate, token=token, open_paths=OPEN_PATHS)
+    app.add_exception_handler(RequestValidationError, _explain)
+    # The gate checks the token; this only documents it.
+    documented = [Depends(HTTPBearer(auto_error=False))] if token else []
+    refusals: dict[int | str, dict[str, Any]] = {
+        413: {"description": "The request is too large."},
+        503: {"description": "The queue is full."},
+    }
+
+    @app.post("/reply", response_model=ReplyResponse, responses=refusals, dependencies=documented)
+    async def reply(body: ReplyRequest, request: Request) -> Reply:
+        """Answer the last turn, or decline with a reason."""
+        try:
+            if body.emotion is not None:
+                require_one_of(body.emotion, responder.generator.emotions, "emotion")
+            with metrics.seconds.time():
+                answer = await _while_connected(request, batcher, Prompt(body.turns, body.emotion, body.preface))
+        except InputError as error:
+            raise HTTPException(422, str(error)) from None
+        except QueueFullError:
+            metrics.requests.labels("queue_full").inc()
+            raise HTTPException(503, f"The queue of {queue_size} requests is full.", {"Retry-After": "1"}) from None
+        metrics.requests.labels(answer.declined or "answered").inc()
+        return answer
+
+    @app.get("/health")
+    async def health() -> dict[str, Any]:
+        """Answers once the models are loaded, with the emotions that can be asked for."""
+        return {"status": "ok", "emotions": responder.generator.emotions}
+
+    @app.get("/metrics", response_class=Response, dependencies=documented)
+    async def prometheus() -> Response:
+        """Prometheus metrics."""
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    return app
+
+
+async def _while_connected(request: Request, batcher: Batcher, prompt: Prompt) -> Reply:
+    """A client that has given up loses its place, so that a backlog is not spent on replies that nobody will read."""
+    answer, departure = asyncio.create_task(batcher.reply(prompt)), asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([answer, departure], return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise HTTPException(CLIENT_LEFT)
+        return answer.result()
+    finally:
+        answer.cancel()
+        departure.cancel()
+
+
+async def _explain(_: Request, error: Exception) -> JSONResponse:
+    """One sentence, which does not echo what was sent."""
+    assert isinstance(error, RequestValidationError)
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"])).encode(errors="replace").decode()
+    return JSONResponse({"detail": f"{place:.100}: {first['msg']}."}, 422)
