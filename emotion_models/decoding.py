@@ -81,7 +81,9 @@ def _traced_back(trail: Sequence[tuple[Array, Array, Array]], totals: Array) -> 
         rows = parents[rows]
         weights.append(attention[rows])
     hypotheses = []
-    for ids, total, attention in zip(np.stack(columns[::-1], 1).tolist(), totals, np.stack(weights[::-1], 1), strict=True):
+    for ids, total, attention in zip(
+        np.stack(columns[::-1], 1).tolist(), totals, np.stack(weights[::-1], 1), strict=True
+    ):
         length = ids.index(END) if END in ids else len(ids)
         hypotheses.append(Hypothesis(ids[:length], float(total) / (length + 1), END in ids, attention[:length]))
     return hypotheses

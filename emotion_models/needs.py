@@ -5,10 +5,11 @@ import re
 from emotion_models.text import normalise
 
 _VERBS = (
-    "add block book buy calculate call cancel change check close connect convert create define delete dim disable email "
-    "enable explain find fix freeze give help increase list lock look lower make move mute open order pay play put read "
-    "recommend refund remind remove renew repeat replace report reschedule reserve reset return schedule search send set "
-    "show start stop suggest switch tell text track transfer translate turn unlock update upgrade write"
+    "add block book buy calculate call cancel change check close connect convert create define delete dim disable "
+    "email enable explain find fix freeze give help increase list lock look lower make move mute open order pay "
+    "play put read recommend refund remind remove renew repeat replace report reschedule reserve reset return "
+    "schedule search send set show start stop suggest switch tell text track transfer translate turn unlock update "
+    "upgrade write "
 )
 _VERB = f"(?:{'|'.join(_VERBS.split())})"
 _CLAUSE = r"(?:^|[.!?,] )(?:(?:and|so|now|just|ok|okay|hi|hey|but) )*"
@@ -17,11 +18,13 @@ _PLAIN_REQUEST = re.compile(
     rf"{_CLAUSE}(?:please {_VERB}|{_VERB} (?:me|my|us))\b|\b(?:can|could|would|will) (?:you|u) (?:please )?{_VERB}\b"
 )
 _PLAIN_QUESTION = re.compile(
-    rf"{_CLAUSE}(?:how (?:do|can|should) i|how (?:much|long|many) (?:is|are|does|do|will)|where(?:'?s| is| are| can| do)|"
+    rf"{_CLAUSE}(?:how (?:do|can|should) i|how (?:much|long|many) (?:is|are|does|do|will)|"
+    r"where(?:'?s| is| are| can| do)|"
     r"when (?:is|will|does|can)|what(?:'?s| is) (?:the|my)|what should i|should i)\b"
 )
 _CALM_REQUEST = re.compile(
-    rf"{_CLAUSE}{_VERB}\b|\bplease\b|\bi(?:'?d| would)? (?:want|need|like)(?: you)? (?:to (?:know|{_VERB})|help|an?|my)\b"
+    rf"{_CLAUSE}{_VERB}\b|\bplease\b|"
+    rf"\bi(?:'?d| would)? (?:want|need|like)(?: you)? (?:to (?:know|{_VERB})|help|an?|my)\b"
 )
 
 

@@ -29,7 +29,9 @@ class OnnxRuntime:
     """A generator's two graphs."""
 
     def __init__(self, folder: ModelFolder, threads: int = 1) -> None:
-        self._encoder, self._decoder = (open_session(folder, f"{part}.onnx", threads) for part in ("encoder", "decoder"))
+        self._encoder, self._decoder = (
+            open_session(folder, f"{part}.onnx", threads) for part in ("encoder", "decoder")
+        )
 
     def encode(self, source: Array, emotions: Array) -> Sequence[Array]:
         return list(self._encoder.run(None, {"ids": source, "emotions": emotions}))

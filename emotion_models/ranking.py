@@ -31,7 +31,9 @@ def shortlist(
     scores: dict[str, float] = {}
     for one in openings if preface else [*candidates, *openings]:
         scores[one.text] = max(one.score, scores.get(one.text, one.score))
-    ranked = [Candidate(text, score + SPECIFIC_BONUS * echoes(text, heard, topic_words)) for text, score in scores.items()]
+    ranked = [
+        Candidate(text, score + SPECIFIC_BONUS * echoes(text, heard, topic_words)) for text, score in scores.items()
+    ]
     finalists = []
     for one in sorted(ranked, key=lambda one: -one.score):
         if one.score < MIN_SCORE or len(finalists) == N_FINALISTS:

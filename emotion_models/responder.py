@@ -94,7 +94,9 @@ class Responder:
         emotion = reply_emotion(reading.emotion.name, act.name) if prompt.emotion is None else prompt.emotion
         require_one_of(emotion, self.generator.emotions, "emotion")
         message = prompt.turns[-1]
-        return Reply(None, emotion, _guard(message, reading, earlier) or _mismatch(message, reading, act.name, prompt.preface))
+        return Reply(
+            None, emotion, _guard(message, reading, earlier) or _mismatch(message, reading, act.name, prompt.preface)
+        )
 
     def _read_groups(self, groups: Sequence[Sequence[str]]) -> list[list[Reading]]:
         readings = iter(self._tagger.read([text for group in groups for text in group]))

@@ -34,7 +34,9 @@ class RemoteResponder:
         body = {"turns": turns, "emotion": prompt.emotion, "preface": prompt.preface}
         try:
             # A connection for each reply spreads them over replicas, and outlives no event loop.
-            async with self._aiohttp.request("POST", self._url, json=body, headers=self._headers, allow_redirects=False) as response:
+            async with self._aiohttp.request(
+                "POST", self._url, json=body, headers=self._headers, allow_redirects=False
+            ) as response:
                 if response.status != 200:
                     raise ServerError(f"it answered {response.status}: {await response.text():.200}")
                 answer = await response.json()

@@ -89,7 +89,9 @@ class Seq2seq(nn.Module):
         state [rows, 2 * width] and the attention [rows, length].
         """
         encoded = Encoded(*parts)
-        output, state, attention = self._advance(self._gates(previous[:, None], emotions)[:, 0], state, emotions, encoded)
+        output, state, attention = self._advance(
+            self._gates(previous[:, None], emotions)[:, 0], state, emotions, encoded
+        )
         logits = self._logits(output, emotions)
         unsayable = torch.zeros(self.n_outputs, device=logits.device)
         unsayable[[PAD, START, UNKNOWN]] = MASKED
@@ -175,7 +177,9 @@ class Seq2seq(nn.Module):
         generated, copied = shares[:, : self.n_outputs], shares[:, self.n_outputs :]
         merged = torch.cat([generated, torch.zeros_like(copied)], dim=1).scatter_add(1, slots, copied)
         probabilities, top = merged.topk(min(TOP_K, self.n_outputs))
-        return torch.where(top < self.n_outputs, top, source.gather(1, (top - self.n_outputs).clamp(min=0))), probabilities
+        return torch.where(
+            top < self.n_outputs, top, source.gather(1, (top - self.n_outputs).clamp(min=0))
+        ), probabilities
 
     def _by_message(self, rows: Tensor, encoded: Encoded) -> Tensor:
         """[rows, width] -> [messages, rows of each, width]"""

@@ -27,7 +27,10 @@ def test_it_generates_what_the_responder_does(responder):
 
 def test_it_prefaces_the_named_response_but_not_on_two_turns_running(responder):
     preface = responder.reply(["my dog died"], preface=True).text
-    assert run("my dog died", ("utter_own",), mode="preface", response="utter_own") == [(preface, None), (None, "utter_own")]
+    assert run("my dog died", ("utter_own",), mode="preface", response="utter_own") == [
+        (preface, None),
+        (None, "utter_own"),
+    ]
     earlier = [
         {"event": "user", "text": "I am sad"},
         {"event": "bot", "text": "Oh no.", "metadata": {"rasa_emotion": "preface"}},

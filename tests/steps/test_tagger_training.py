@@ -4,13 +4,13 @@ import fasttext
 import numpy as np
 import pytest
 import torch
+from emotion_models.networks.torch_encoder import torch_encoder
 from safetensors.torch import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from emotion_models import EmotionTagger, InputError
 from emotion_models.folder import ModelFolder
 from emotion_models.linear_head import LinearHead
-from emotion_models.networks.torch_encoder import torch_encoder
 from emotion_training import loop
 from emotion_training.calibration import calibrated
 from emotion_training.word_vectors import read_vectors

@@ -28,7 +28,9 @@ def predict(task: str, model: Path | None, examples: Sequence[Example], device: 
     """Every example's label must be one that the model knows, which catches a misspelt one."""
     folder = read_model("act" if task == "act" else "emotion", model)
     classifier: ActClassifier | EmotionTagger = (
-        ActClassifier(folder, 0, device) if task == "act" else EmotionTagger(folder, None, TextEncoder.shared(folder, 0, device))
+        ActClassifier(folder, 0, device)
+        if task == "act"
+        else EmotionTagger(folder, None, TextEncoder.shared(folder, 0, device))
     )
     if task not in folder.settings.get("tasks", [task]):
         raise InputError(f"This model was not trained for {task}.")

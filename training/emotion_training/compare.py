@@ -6,6 +6,7 @@ All start from one run with no injection, and then each trains for as long again
 import argparse
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from emotion_models.folder import ModelFolder
 from emotion_models.networks.injections import INJECTIONS
@@ -32,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     dialogues = Dialogues(recipe, home)
     evaluation = Evaluation(recipe, home, dialogues, options)
 
-    def trained(name: str, **changes: object) -> ModelFolder:
+    def trained(name: str, **changes: Any) -> ModelFolder:
         variant, workspace = GeneratorRecipe(**dict(recipe) | changes), replace(home, name=f"{home.name}/{name}")
         claim_run(variant, workspace, options.restart)
         write_model(folder := train_generator(variant, workspace, dialogues), variant, workspace)

@@ -95,7 +95,10 @@ class Batcher:
     def __call__(self, pairs: Iterable[Pair], rng: random.Random) -> list[Batch]:
         rows = []
         for _, example, emotion, _ in pairs:
-            source, target = self.vocabulary.source([*example.earlier, example.text]), self.vocabulary.target(example.reply)
+            source, target = (
+                self.vocabulary.source([*example.earlier, example.text]),
+                self.vocabulary.target(example.reply),
+            )
             if emotion in self.emotions and all(token < self.n_outputs or token in source for token in target):
                 rows.append((source, target, self.emotions.index(emotion)))
         rng.shuffle(rows)

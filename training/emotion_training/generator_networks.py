@@ -51,7 +51,9 @@ class Model:
     topic_words: list[str]  # of the model that it started from
 
 
-def build_model(recipe: GeneratorRecipe, examples: Sequence[Example], emotions: list[str], workspace: Workspace) -> Model:
+def build_model(
+    recipe: GeneratorRecipe, examples: Sequence[Example], emotions: list[str], workspace: Workspace
+) -> Model:
     start = _start(recipe, examples, workspace)
     if start.shape.get("copies"):
         start = _with_outputs_for(examples, start)
@@ -60,7 +62,7 @@ def build_model(recipe: GeneratorRecipe, examples: Sequence[Example], emotions: 
         capitals |= Vocabulary.read(start.folder).capitals
         emotions, topic_words = start.folder.settings["emotions"], start.folder.json(TOPIC_WORDS)
     injections = start.shape.get("injections", ["dec-rep"]) if recipe.injections is None else recipe.injections
-    shape = start.shape | {"n_emotions": len(emotions), "injections": injections, "drop_prob": recipe.drop_prob}
+    shape = dict(start.shape, n_emotions=len(emotions), injections=injections, drop_prob=recipe.drop_prob)
     if "transformer" in shape and shape["transformer"]["n_positions"] < _longest_source(recipe):
         raise InputError("`max_tokens` and `n_turns` ask for more than the model to start from can read.")
     torch.manual_seed(recipe.seed)
@@ -101,7 +103,10 @@ def _longest_source(recipe: GeneratorRecipe) -> int:
 
 
 def _lstm(settings: Lstm, examples: Sequence[Example], seed: int) -> Start:
-    normaliser, splitter = normalizers.Lowercase(), pre_tokenizers.Split(Regex(r"\w+('\w+)*|\S"), "removed", invert=True)
+    normaliser, splitter = (
+        normalizers.Lowercase(),
+        pre_tokenizers.Split(Regex(r"\w+('\w+)*|\S"), "removed", invert=True),
+    )
     texts = dict.fromkeys(normalise(text).lower() for one in examples for text in (one.text, one.reply))
     lines = [" ".join(word for word, _ in splitter.pre_tokenize_str(text)) for text in texts]
     counts = Counter(word for line in lines for word in line.split())
@@ -134,7 +139,9 @@ def _with_outputs_for(examples: Sequence[Example], start: Start) -> Start:
     weights = start.weights | {"tokens.weight": start.weights["tokens.weight"][[old_ids[token] for token in order]]}
     # Words of like meaning start with like output vectors.
     weights.setdefault("projection.weight", weights["tokens.weight"][: len(outputs)])
-    return Start(start.shape | {"n_outputs": len(outputs)}, Tokenizer.from_str(json.dumps(description)), weights, start.folder)
+    return Start(
+        start.shape | {"n_outputs": len(outputs)}, Tokenizer.from_str(json.dumps(description)), weights, start.folder
+    )
 
 
 def _capitals(examples: Sequence[Example]) -> dict[str, str]:

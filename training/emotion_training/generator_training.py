@@ -44,7 +44,9 @@ def train_generator(recipe: GeneratorRecipe, workspace: Workspace, dialogues: Di
     settings |= {"max_tokens": recipe.max_tokens, "n_turns": recipe.n_turns}  # type: ignore[dict-item]
     topics = topic_words((" ".join([*one.earlier, one.text]), one.reply) for one in examples)
     files = export_generator(network) | model.vocabulary.files()
-    return ModelFolder(ReplyGenerator.KIND, settings, files | {TOPIC_WORDS: json_bytes(sorted({*topics, *model.topic_words}))})
+    return ModelFolder(
+        ReplyGenerator.KIND, settings, files | {TOPIC_WORDS: json_bytes(sorted({*topics, *model.topic_words}))}
+    )
 
 
 def token_losses(network: Seq2seq, batch: Batch) -> Tensor:

@@ -74,7 +74,10 @@ class Evaluation:
         self.messages = _messages(recipe, workspace.data, options.on, options.messages or recipe.test_messages)
         tagger = ModelFolder.read(EmotionTagger.KIND, workspace.model_of(recipe.tagger))
         self._tagger = EmotionTagger(tagger, 0, TextEncoder.shared(tagger, 0, workspace.device))
-        self._judge, self.judge_accuracy = _judge(recipe.judge, workspace) if recipe.judge else (None, None)
+        self._judge: EmotionTagger | None = None
+        self.judge_accuracy: float | None = None
+        if recipe.judge:
+            self._judge, self.judge_accuracy = _judge(recipe.judge, workspace)
         self._relevance = Relevance(options.embedder or EMBEDDER, workspace.device)
 
     def of_model(self, folder: ModelFolder) -> Result:
@@ -85,7 +88,9 @@ class Evaluation:
             for emotion in tqdm(emotions, "replying", delay=2, mininterval=5)
         }
         network = stored_network(folder).to(self._device)
-        batches = Batcher(generator.vocabulary, generator.emotions, network.n_outputs, 2000)(self._test, random.Random(0))
+        batches = Batcher(generator.vocabulary, generator.emotions, network.n_outputs, 2000)(
+            self._test, random.Random(0)
+        )
         return replace(
             self.of_replies(replies),
             perplexity=math.exp(mean_loss(network, batches)) if batches else None,
@@ -129,7 +134,9 @@ def _messages(recipe: GeneratorRecipe, data: Path, source: str | None, count: in
     if source is None:
         texts = [pair.text for _, pair in clean_pairs(recipe, data, "test")]
     else:
-        texts = [one.text for one in (CORPORA[source](data, "test") if source in CORPORA else read_examples(Path(source)))]
+        texts = [
+            one.text for one in (CORPORA[source](data, "test") if source in CORPORA else read_examples(Path(source)))
+        ]
     if len(texts := list(dict.fromkeys(texts))) < 2:
         raise InputError("There are fewer than two held-out messages: name a file of messages with --on.")
     return random.Random(0).sample(texts, min(count, len(texts)))
@@ -143,7 +150,9 @@ def _judge(recipe: Path, workspace: Workspace) -> tuple[EmotionTagger, float]:
     judge = EmotionTagger(folder, 0, TextEncoder(folder, TorchRuntime(folder, workspace.device).features))
     known = dev_examples(read_recipe(recipe), workspace.data, lambda example: "emotion" in example.labels)
     found = judge.predict([example.text for example in known])
-    return judge, sum(one.name == example.labels["emotion"] for one, example in zip(found, known, strict=True)) / len(known)
+    return judge, sum(one.name == example.labels["emotion"] for one, example in zip(found, known, strict=True)) / len(
+        known
+    )
 
 
 def _heat_map(generator: ReplyGenerator, emotion: str, injections: Mapping[str, object]) -> HeatMap:

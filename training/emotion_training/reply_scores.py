@@ -80,12 +80,14 @@ class Relevance:
         asked = self._vectors(messages)
         order = random.Random(0).sample(range(len(messages)), len(messages))
         answers = np.stack([self._vectors(texts) for texts in replies.values()])
-        return float((answers * asked).sum(2).mean()), float((answers[:, np.roll(order, 1)] * asked[order]).sum(2).mean())
+        return float((answers * asked).sum(2).mean()), float(
+            (answers[:, np.roll(order, 1)] * asked[order]).sum(2).mean()
+        )
 
     def _vectors(self, texts: Sequence[str]) -> Array:
         distinct = list(dict.fromkeys(texts))
         ids = [self._tokenizer.encode(normalise(text)).ids for text in distinct]
-        vectors = {}
+        vectors: dict[str, Array] = {}
         for rows in equal_length_batches([len(row) for row in ids], 2048):
             with torch.no_grad(), mixed_precision(self._device):
                 tokens = self._encoder.tokens(torch.tensor([ids[row] for row in rows], device=self._device))

@@ -29,7 +29,11 @@ def build_encoder(
     if start:
         if recipe.window > start.settings["window"]:
             raise InputError(f"`window` can be at most {start.settings['window']}, as in the model to start from.")
-        return stored_network(start), Tokenizer.from_str(start.files["tokenizer.json"].decode()), start.settings["network"]
+        return (
+            stored_network(start),
+            Tokenizer.from_str(start.files["tokenizer.json"].decode()),
+            start.settings["network"],
+        )
     if recipe.bilstm:
         return _bilstm(recipe.bilstm, [encoder_text(text) for text in texts], recipe.seed)
     assert recipe.transformer
@@ -51,7 +55,7 @@ def _bilstm(settings: BiLstm, texts: Sequence[str], seed: int) -> tuple[Encoder,
     tokenizer.train_from_iterator(texts, trainer)
     # The start token keeps an empty text from being an empty sequence.
     tokenizer.post_processor = processors.TemplateProcessing(single="<s> $A", special_tokens=[("<s>", 1)])
-    words = [tokenizer.id_to_token(index) for index in range(tokenizer.get_vocab_size())]
+    words = [str(tokenizer.id_to_token(index)) for index in range(tokenizer.get_vocab_size())]
     if settings.vectors:
         vectors = read_vectors(settings.vectors, words, seed)
     else:

@@ -107,7 +107,9 @@ def train_tagger(recipe: EmotionRecipe, workspace: Workspace) -> ModelFolder:
     return folder
 
 
-def _labels(task: str, examples: Sequence[Example], teacher: Teacher | None, start: LinearHead | None) -> tuple[str, ...]:
+def _labels(
+    task: str, examples: Sequence[Example], teacher: Teacher | None, start: LinearHead | None
+) -> tuple[str, ...]:
     """Only emotions may be the user's own; the tagger acts on the names of risks and languages."""
     found = {example.labels[task] for example in examples if task in example.labels}
     found.update(start.labels if start else ())

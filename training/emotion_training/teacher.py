@@ -23,7 +23,9 @@ class Teacher:
     def __init__(self, run: str, workspace: Workspace) -> None:
         folder = ModelFolder.read(EmotionTagger.KIND, workspace.model_of(run))
         # In torch, because RoBERTa's activations have outliers that int8 cannot hold.
-        self._tagger = EmotionTagger(folder, encoder=TextEncoder(folder, TorchRuntime(folder, workspace.device).features))
+        self._tagger = EmotionTagger(
+            folder, encoder=TextEncoder(folder, TorchRuntime(folder, workspace.device).features)
+        )
         self._cache = workspace.runs / run / f"opinions-{folder.fingerprint()[:12]}.npz"
         self.labels = {task: head.labels for task, head in self._tagger.heads.items()}
         self._opinions: dict[str, Array] = {}

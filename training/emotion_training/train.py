@@ -10,7 +10,7 @@ import yaml
 
 from emotion_models.errors import InputError
 from emotion_models.folder import ModelFolder
-from emotion_training.recipes import ActRecipe, EmotionRecipe, GeneratorRecipe, PosRecipe, Recipe, read_recipe
+from emotion_training.recipes import ActRecipe, EmotionRecipe, GeneratorRecipe, PosRecipe, Recipe, Settings, read_recipe
 from emotion_training.workspace import Workspace, add_recipe_options, is_first_worker, run_step, written_whole
 
 
@@ -72,8 +72,8 @@ def write_model(folder: ModelFolder, recipe: Recipe, workspace: Workspace, out: 
 def _as_yaml(recipe: Recipe) -> str:
     """Files appear by name alone, since a card goes wherever its model does."""
 
-    def plain(value: object) -> object:
-        return value.name if isinstance(value, Path) else {key: one for key, one in dict(value).items() if one not in (None, {})}  # type: ignore[call-overload]
+    def plain(value: Path | Settings) -> object:
+        return value.name if isinstance(value, Path) else {key: one for key, one in value if one not in (None, {})}
 
     return yaml.safe_dump(json.loads(json.dumps(recipe, default=plain)), sort_keys=False, default_flow_style=None)
 

@@ -11,7 +11,9 @@ BATCH_SIZE = 512
 
 
 def run(options: argparse.Namespace) -> None:
-    tagger = EmotionTagger.load(options.emotion_model, min_confidence=options.min_confidence, device=options.device, threads=0)
+    tagger = EmotionTagger.load(
+        options.emotion_model, min_confidence=options.min_confidence, device=options.device, threads=0
+    )
     acts = ActClassifier.load(options.act_model, device=options.device, threads=0)
 
     def tag(texts: Sequence[str]) -> Iterator[Record]:

@@ -25,7 +25,7 @@ class Batcher:
         """Cancelling this takes a prompt that is still waiting out of the queue."""
         if len(self._waiting) >= self._queue_size:
             raise QueueFullError
-        future = asyncio.get_running_loop().create_future()
+        future: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         self._waiting[future] = prompt
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())

@@ -20,7 +20,11 @@ class Gate:
 
     def _refusal(self, path: str, headers: Headers) -> JSONResponse | None:
         given = headers.get("authorization", "").encode()
-        if self._token and path not in self._open_paths and not hmac.compare_digest(given, f"Bearer {self._token}".encode()):
+        if (
+            self._token
+            and path not in self._open_paths
+            and not hmac.compare_digest(given, f"Bearer {self._token}".encode())
+        ):
             detail = "Send the server's token as `Authorization: Bearer TOKEN`."
             return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
         if "transfer-encoding" in headers:

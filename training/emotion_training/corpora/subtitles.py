@@ -34,7 +34,11 @@ def opensubtitles(data: Path, wanted: Wanted) -> Iterator[Dialogue]:
 
 def opensubtitles_li(data: Path, wanted: Wanted) -> Iterator[Dialogue]:
     vocabulary = locate(data, f"{HOME}/jiwei_li/movie_25000")
-    return token_ids(locate(data, *(f"{HOME}/jiwei_li/t_given_s_{name}.txt" for name in ("dialogue_length2_6", "train"))), vocabulary, wanted)
+    return token_ids(
+        locate(data, *(f"{HOME}/jiwei_li/t_given_s_{name}.txt" for name in ("dialogue_length2_6", "train"))),
+        vocabulary,
+        wanted,
+    )
 
 
 def opus(path: Path, wanted: Wanted) -> Iterator[Dialogue]:
