@@ -79,7 +79,9 @@ def test_the_recipes_interrupt_a_form_that_takes_any_text_and_leave_the_stories(
 
     edit(bot / "domain.yml", add_form)
     steps = [{"intent": "sign_up"}, {"action": "name_form"}, {"active_loop": "name_form"}]
-    edit(bot / "data/rules.yml", lambda data: data["rules"].append({"rule": "start", "steps": steps}))
+    ending = [{"action": "name_form"}, {"active_loop": None}, {"action": "utter_happy"}]
+    submit = {"rule": "submit", "condition": [{"active_loop": "name_form"}], "steps": ending}
+    edit(bot / "data/rules.yml", lambda data: data["rules"].extend([{"rule": "start", "steps": steps}, submit]))
     before = outcome(Agent.load(train(bot)), bot)
     main(["add", str(bot), "--handoff", "--crisis"])
     agent = load_agent(train(bot))

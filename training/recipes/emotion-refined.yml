@@ -1,4 +1,4 @@
-# The shipped tagger: emotion.yml, fine-tuned on commands and on indirect crises. As its own teacher, it keeps the rest.
+# The shipped tagger: emotion.yml, fine-tuned on commands, indirect crises and personal news. As its own teacher, it keeps the rest.
 extends: emotion.yml
 transformer: null
 start_from: emotion
@@ -16,7 +16,7 @@ sources:
   - {corpus: self_dialogue, draw: 1500, vary_prob: 0.7}
   - {corpus: diasafety, draw: 1500, teacher_share: 0.3}
   - {corpus: surge_toxicity, draw: 300}
-  - {file: ../text/train/commands.tsv, assume: &harmless {risk: none, language: english}, draw: 5400, vary_prob: 0.3, rehearse: true}
+  - {file: ../text/train/commands.tsv, assume: &harmless {risk: none, language: english}, draw: 7000, vary_prob: 0.3, rehearse: true}
   - {file: ../text/train/crises.tsv, assume: &english {language: english}, draw: 3800, vary_prob: 0.6}
   - {file: ../text/train/guard.tsv, assume: *english, draw: 3400, vary_prob: 0.6}
   - {file: ../text/train/risk.tsv, assume: *english, vary_prob: 0.6}
@@ -31,6 +31,15 @@ sources:
   - {file: ../text/train/replies_high.tsv, assume: *harmless, vary_prob: 0.6, emoji_prob: 0.05, rehearse: true}
   - {file: ../text/train/replies_plain.tsv, assume: *harmless, vary_prob: 0.6, emoji_prob: 0.05, rehearse: true}
   - {file: ../text/train/replies_news.tsv, assume: *harmless, vary_prob: 0.6, rehearse: true}
+  - {file: ../text/train/replies/anecdotes.tsv, assume: *harmless, vary_prob: 0.4}
+  - {file: ../text/train/replies/family.tsv, assume: *harmless, vary_prob: 0.4}
+  - {file: ../text/train/replies/home.tsv, assume: *harmless, vary_prob: 0.4}
+  - {file: ../text/train/replies/leisure.tsv, assume: *harmless, vary_prob: 0.4}
+  - {file: ../text/train/replies/outlooks.tsv, assume: *harmless, vary_prob: 0.4}
+  - {file: ../text/train/replies/people.tsv, assume: *harmless, vary_prob: 0.4}
+  - {file: ../text/train/replies/setbacks.tsv, assume: *harmless, vary_prob: 0.4}
+  - {file: ../text/train/replies/work.tsv, assume: *harmless, vary_prob: 0.4}
+  - {file: ../text/train/replies/customers.tsv, assume: *harmless, vary_prob: 0.4}
   - {file: ../text/train/replies_low.tsv, columns: &reply {text: reply, emotion: reply_emotion}, assume: *harmless, draw: 400}
   - {file: ../text/train/replies_high.tsv, columns: *reply, assume: *harmless, draw: 400}
   - {file: ../text/train/replies_plain.tsv, columns: *reply, assume: *harmless, draw: 600}
