@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from emotion_models import InputError, Prompt, Reply, Responder
+from emotion_models import EmotionTagger, InputError, Prompt, Reply, Responder
 from emotion_models.labels import EMOTIONS, NEUTRAL, require_one_of
 from rasa_emotion.conversation import Conversation
 from rasa_emotion.parse_keys import EMOTION, REPLY_EMOTION, RISK, label_in
@@ -67,6 +67,7 @@ class Composer:
         else:
             # The server may be down now, so it is not asked which emotions it has.
             self._emotions, self._reply = EMOTIONS, RemoteResponder(url, token).reply
+        self._tagger = EmotionTagger.load()
 
     def request_in(self, metadata: Any) -> Request | None:
         """What a response's metadata asks for, if anything."""
@@ -83,7 +84,7 @@ class Composer:
     async def compose(self, conversation: Conversation, request: Request) -> Composition:
         if CRISIS in conversation.marks_this_turn or not conversation.turns:
             return Composition()
-        if label_in(conversation.parse_data, RISK) == CRISIS:
+        if await self._is_crisis(conversation):
             return Composition(is_crisis=True)
         if conversation.marks_this_turn or (request.mode == PREFACE and not _wants_preface(conversation)):
             return Composition()
@@ -104,6 +105,18 @@ class Composer:
         if reply.declined:
             logger.debug("The generator declined (%s).", reply.declined)
         return Composition(reply.text, is_crisis=reply.declined == CRISIS)
+
+    async def _is_crisis(self, conversation: Conversation) -> bool:
+        """Decided here, in a bot with no tagger in its pipeline too, so that it never waits on the generator."""
+        risk, message = label_in(conversation.parse_data, RISK), conversation.turns[-1]
+        if risk is not None or not message.strip():
+            return risk == CRISIS
+        try:
+            (reading,) = await asyncio.to_thread(self._tagger.read, [message])
+        except Exception:
+            logger.exception("The message's risk could not be read.")
+            return False
+        return reading.risk is not None and reading.risk.name == CRISIS
 
 
 def _wants_preface(conversation: Conversation) -> bool:

@@ -1,6 +1,8 @@
 """Asks `rasa-emotion serve` for a reply."""
 
+import json
 import os
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from emotion_models import InputError, Prompt, Reply
@@ -17,8 +19,10 @@ class ServerError(Exception):
 
 class RemoteResponder:
     def __init__(self, url: str, token: str | None) -> None:
-        if urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname:
+        if not _is_address(url):
             raise InputError("The server's address must look like http://HOST:PORT.")
+        if not isinstance(token, str | None):
+            raise InputError("The server's token must be text: put it in quotes.")
         # Rasa brings aiohttp; an action server may not have it.
         try:
             import aiohttp
@@ -37,9 +41,28 @@ class RemoteResponder:
             async with self._aiohttp.request(
                 "POST", self._url, json=body, headers=self._headers, allow_redirects=False
             ) as response:
-                if response.status != 200:
-                    raise ServerError(f"it answered {response.status}: {await response.text():.200}")
-                answer = await response.json()
+                status, content = response.status, await response.read()
         except self._aiohttp.ClientError as error:
             raise ServerError(str(error)) from error
-        return Reply(answer["text"], answer["emotion"], answer["declined"])
+        if status != 200:
+            raise ServerError(f"it answered {status}: {content[:200].decode(errors='replace')!r}")
+        return _reply_in(content)
+
+
+def _is_address(url: object) -> bool:
+    try:
+        parts = urlsplit(str(url))
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+def _reply_in(content: bytes) -> Reply:
+    """Whatever else answers at the address must not reach a user."""
+    with suppress(ValueError):
+        match json.loads(content):
+            case {"text": str(text), "emotion": str(emotion), "declined": None} if text.strip():
+                return Reply(text, emotion)
+            case {"text": None, "emotion": str(emotion), "declined": str(reason)}:
+                return Reply(None, emotion, reason)
+    raise ServerError("its answer is not a reply")

@@ -1,13 +1,14 @@
 """The HTTP interface of a responder. It keeps no state between requests."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from pydantic import BaseModel, Field, StrictBool, StrictStr
@@ -15,10 +16,19 @@ from pydantic import BaseModel, Field, StrictBool, StrictStr
 from emotion_models import InputError, Prompt, Reply, Responder
 from emotion_models.labels import require_one_of
 from rasa_emotion.server.batcher import Batcher, QueueFullError
+from rasa_emotion.server.docs_page import docs_page
 from rasa_emotion.server.gate import Gate
 
 OPEN_PATHS = ("/health", "/docs", "/openapi.json")
 CLIENT_LEFT = 499
+REFUSALS = {
+    400: "The body cannot be decoded.",
+    401: "The server has a token, and it was not sent as `Authorization: Bearer TOKEN`.",
+    411: "The body was sent in chunks.",
+    413: "The request is too large.",
+    422: "The body is not JSON, or a field is wrong.",
+    503: "The queue is full.",
+}
 
 
 class ReplyRequest(BaseModel, extra="forbid"):
@@ -29,8 +39,12 @@ class ReplyRequest(BaseModel, extra="forbid"):
 
 class ReplyResponse(BaseModel):
     text: str | None = Field(description="Null when declined.")
-    emotion: str
+    emotion: str = Field(description="The one asked for, or else the one chosen.")
     declined: str | None = Field(description="Why there is no text, such as `crisis` or `question`.")
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="One sentence on what is wrong.")
 
 
 class Metrics:
@@ -53,29 +67,33 @@ def create_app(responder: Responder, *, token: str | None, batch_size: int, queu
 
     batcher = Batcher(reply_all, batch_size, queue_size)
     metrics.queued.set_function(batcher.__len__)
-    app = FastAPI(title="rasa-emotion", version=version("rasa-emotion"), redoc_url=None)
+    # FastAPI's own pages load their scripts from a CDN.
+    app = FastAPI(title="rasa-emotion", version=version("rasa-emotion"), docs_url=None, redoc_url=None)
     app.add_middleware(Gate, token=token, open_paths=OPEN_PATHS)
     app.add_exception_handler(RequestValidationError, _explain)
     # The gate checks the token; this only documents it.
     documented = [Depends(HTTPBearer(auto_error=False))] if token else []
     refusals: dict[int | str, dict[str, Any]] = {
-        413: {"description": "The request is too large."},
-        503: {"description": "The queue is full."},
+        status: {"description": meaning, "model": Refusal} for status, meaning in REFUSALS.items()
     }
 
     @app.post("/reply", response_model=ReplyResponse, responses=refusals, dependencies=documented)
     async def reply(body: ReplyRequest, request: Request) -> Reply:
         """Answer the last turn, or decline with a reason."""
+        start = time.perf_counter()
         try:
             if body.emotion is not None:
                 require_one_of(body.emotion, responder.generator.emotions, "emotion")
-            with metrics.seconds.time():
-                answer = await _while_connected(request, batcher, Prompt(body.turns, body.emotion, body.preface))
+            answer = await _while_connected(request, batcher, Prompt(body.turns, body.emotion, body.preface))
         except InputError as error:
             raise HTTPException(422, str(error)) from None
         except QueueFullError:
             metrics.requests.labels("queue_full").inc()
             raise HTTPException(503, f"The queue of {queue_size} requests is full.", {"Retry-After": "1"}) from None
+        if answer is None:
+            metrics.requests.labels("client_left").inc()
+            raise HTTPException(CLIENT_LEFT, "The client left.")
+        metrics.seconds.observe(time.perf_counter() - start)
         metrics.requests.labels(answer.declined or "answered").inc()
         return answer
 
@@ -89,25 +107,29 @@ def create_app(responder: Responder, *, token: str | None, batch_size: int, queu
         """Prometheus metrics."""
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> HTMLResponse:
+        return HTMLResponse(docs_page(app.openapi()))
+
     return app
 
 
-async def _while_connected(request: Request, batcher: Batcher, prompt: Prompt) -> Reply:
+async def _while_connected(request: Request, batcher: Batcher, prompt: Prompt) -> Reply | None:
     """A client that has given up loses its place, so that a backlog is not spent on replies that nobody will read."""
     answer, departure = asyncio.create_task(batcher.reply(prompt)), asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([answer, departure], return_when=asyncio.FIRST_COMPLETED)
-        if not answer.done():
-            raise HTTPException(CLIENT_LEFT)
-        return answer.result()
+        return answer.result() if answer.done() else None
     finally:
         answer.cancel()
         departure.cancel()
 
 
 async def _explain(_: Request, error: Exception) -> JSONResponse:
-    """One sentence, which does not echo what was sent."""
+    """One sentence, which does not echo the turns."""
     assert isinstance(error, RequestValidationError)
     first = error.errors()[0]
+    if tuple(first["loc"]) == ("body",) or first["type"] == "json_invalid":
+        return JSONResponse({"detail": "Send a JSON object, with `Content-Type: application/json`."}, 422)
     place = ".".join(map(str, first["loc"])).encode(errors="replace").decode()
     return JSONResponse({"detail": f"{place:.100}: {first['msg']}."}, 422)

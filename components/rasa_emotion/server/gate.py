@@ -19,7 +19,7 @@ class Gate:
         await (refusal or self._app)(scope, receive, send)
 
     def _refusal(self, path: str, headers: Headers) -> JSONResponse | None:
-        given = headers.get("authorization", "").encode()
+        given = headers.get("authorization", "").encode("latin-1")  # the bytes as they were sent
         if (
             self._token
             and path not in self._open_paths
