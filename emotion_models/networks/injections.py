@@ -33,7 +33,11 @@ class PerEmotion(nn.Module):
     def forward(self, inputs: Tensor, emotions: Tensor) -> Tensor:
         """[batch, ..., in] and [batch] -> [batch, ..., out]"""
         groups = [(emotions == emotion).nonzero()[:, 0] for emotion in range(len(self.maps))]
-        mapped = [linear(inputs.index_select(0, rows)) for linear, rows in zip(self.maps, groups, strict=True)]
+        # Each group gets a spare row, since ONNX Runtime gives an empty one the wrong shape.
+        mapped = [
+            linear(inputs.index_select(0, functional.pad(rows, (1, 0))))[1:]
+            for linear, rows in zip(self.maps, groups, strict=True)
+        ]
         return torch.cat(mapped).index_select(0, torch.cat(groups).argsort())
 
 
