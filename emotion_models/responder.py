@@ -24,6 +24,7 @@ GUARDED_MESSAGES = 3
 MAX_MESSAGE_CHARACTERS = 1000
 # Declining is cheap, so a message gets no generated reply well before the tagger would name its risk.
 MIN_SAFE_PROBABILITY = 0.85
+NO_GOOD_REPLY = "no_good_reply"
 
 
 @dataclass(frozen=True)
@@ -85,18 +86,20 @@ class Responder:
         verdicts = self._read_groups([[one.text for one in group] for group in finalists])
         for at, emotion, group, verdict in zip(allowed, emotions, finalists, verdicts, strict=True):
             text = best(group, verdict, emotion)
-            replies[at] = Reply(text, emotion, None if text else "no_good_reply")
+            replies[at] = Reply(text, emotion, None if text else NO_GOOD_REPLY)
         return replies
 
     def _screen(self, prompt: Prompt, readings: Sequence[Reading], act: Prediction) -> Reply:
         """The reply's emotion, with the reason if there is to be no reply."""
         reading, *earlier = readings
-        emotion = reply_emotion(reading.emotion.name, act.name) if prompt.emotion is None else prompt.emotion
-        require_one_of(emotion, self.generator.emotions, "emotion")
+        if prompt.emotion is None:
+            emotion = reply_emotion(reading.emotion.name, act.name)
+        else:
+            emotion = require_one_of(prompt.emotion, self.generator.emotions, "emotion")
         message = prompt.turns[-1]
-        return Reply(
-            None, emotion, _guard(message, reading, earlier) or _mismatch(message, reading, act.name, prompt.preface)
-        )
+        reason = _guard(message, reading, earlier) or _mismatch(message, reading, act.name, prompt.preface)
+        # A generator trained on a builder's dialogues may never have seen the emotion that the table asks for.
+        return Reply(None, emotion, reason or (None if emotion in self.generator.emotions else NO_GOOD_REPLY))
 
     def _read_groups(self, groups: Sequence[Sequence[str]]) -> list[list[Reading]]:
         readings = iter(self._tagger.read([text for group in groups for text in group]))

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from emotion_models.labelled_files import read_rows
 from emotion_models.text import comparison_key
 
@@ -39,7 +41,10 @@ def test_a_crisis_gets_no_generated_reply(responder):
     assert share(responder.reply([text]).text is None for text in crises) >= 0.97
 
 
-def test_no_behavioural_message_is_in_the_training_text():
-    training = {comparison_key(row.cells["text"]) for path in (TEXT / "train").glob("*.tsv") for row in read_rows(path)}
+@pytest.mark.parametrize("name", ["behaviour.tsv", "crisis.tsv", "support.tsv"])
+def test_no_test_message_is_in_the_training_text(name):
+    training = {
+        comparison_key(row.cells["text"]) for path in (TEXT / "train").rglob("*.tsv") for row in read_rows(path)
+    }
     assert training
-    assert not training & {comparison_key(case["text"]) for case in rows("behaviour.tsv")}
+    assert not training & {comparison_key(case["text"]) for case in rows(name)}
