@@ -17,7 +17,7 @@ from emotion_models import ActClassifier, paper_features
 from emotion_models.act_classifier import ENCODER_SCALE, PAPER_TABLES, TERMS
 from emotion_models.act_terms import Terms, term_matrix, terms_of
 from emotion_models.errors import InputError
-from emotion_models.folder import ModelFolder, json_bytes
+from emotion_models.folder import SHIPPED, ModelFolder, json_bytes
 from emotion_models.linear_head import LinearHead
 from emotion_models.pos_tagging import PERCEPTRON, load_pos_tagger
 from emotion_models.prediction import Array
@@ -79,10 +79,11 @@ class ActFitter:
         self._base = ModelFolder(ActClassifier.KIND, settings, {})
         if recipe.pos_tagger.startswith("spacy:"):
             self._base = self._base.updated({}, spacy=recipe.pos_tagger.removeprefix("spacy:"))
+        elif recipe.pos_tagger == "shipped":
+            # Read alone: just after a new tagger is shipped, the act model that borrows its encoder does not load.
+            self._base = self._base.updated({PERCEPTRON: (SHIPPED / ActClassifier.KIND / PERCEPTRON).read_bytes()})
         else:
-            owner = ModelFolder.read(
-                "act" if recipe.pos_tagger == "shipped" else "pos", workspace.model_of(recipe.pos_tagger)
-            )
+            owner = ModelFolder.read("pos", workspace.model_of(recipe.pos_tagger))
             self._base = self._base.updated({PERCEPTRON: owner.files[PERCEPTRON]})
         self._tagger = load_pos_tagger(self._base)
         self._encoder = None
