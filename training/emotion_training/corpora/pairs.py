@@ -36,12 +36,17 @@ def read_pairs(
     source: Source, data: Path, split: Split | None, n_turns: int = 1, dev_share: float = 0.05
 ) -> Iterator[Example]:
     """Splits go by dialogue or film: a twentieth for test, and `dev_share` of the rest for dev."""
+    is_empty = True
 
     def wanted(name: str) -> bool:
+        nonlocal is_empty
+        is_empty = False
         place = zlib.crc32(name.encode(errors="replace")) % 10_000 / 10_000
         is_dev = place < TEST_SHARE + dev_share * (1 - TEST_SHARE)
         return split in (None, "test" if place < TEST_SHARE else "dev" if is_dev else "train")
 
+    if (source.corpus is None) == (source.file is None):
+        raise InputError("Each source needs either `corpus` or `file`.")
     if source.corpus in CORPORA:
         splits: tuple[Split, ...] = (split,) if split else ("train", "dev", "test")
         yield from (example for one in splits for example in CORPORA[source.corpus](data, one))
@@ -52,11 +57,11 @@ def read_pairs(
             if turns[at - 1] and turns[at] and (dialogue.replies is None or at in dialogue.replies):
                 earlier = turns[max(0, at - n_turns) : at - 1]
                 yield Example(turns[at - 1], reply=turns[at], earlier=tuple(earlier) if all(earlier) else ())
+    if is_empty:
+        raise InputError(f"{source.file or source.corpus} holds no dialogue.")
 
 
 def _dialogues(source: Source, data: Path, wanted: subtitles.Wanted) -> Iterator[Dialogue]:
-    if (source.corpus is None) == (source.file is None):
-        raise InputError("Each source needs either `corpus` or `file`.")
     if source.file is None:
         return DIALOGUE_CORPORA[require_one_of(source.corpus, [*DIALOGUE_CORPORA, *CORPORA], "corpus")](data, wanted)
     if source.format == "opus":
@@ -67,4 +72,4 @@ def _dialogues(source: Source, data: Path, wanted: subtitles.Wanted) -> Iterator
         if source.vocabulary is None:
             raise InputError("A source in the format `token_ids` needs `vocabulary`.")
         return subtitles.token_ids(source.file, source.vocabulary, wanted)
-    return (one for one in read_dialogues(source.file, source.columns) if wanted(comparison_key(one.turns[0])))
+    return read_dialogues(source.file, source.columns, wanted)

@@ -17,6 +17,7 @@ from emotion_training.corpora.example import Dialogue, locate, unreadable_as_err
 HOME = "dialogue/opensubtitles"
 # A file with no film boundaries is split in stretches of this many lines, about a film's worth.
 STRETCH_LINES = 1000
+_XML_NAME = re.compile(r"[^.].*\.xml(\.gz)?", re.IGNORECASE)  # Not the hidden `._NAME` files that macOS leaves.
 _TIDYING = (
     (re.compile(r"\[.*?\]|\(.*?\)|<[^>]*>|^[-\s]+"), ""),  # Sounds, markup and the dash of a new speaker.
     (re.compile(r"(?<=') ?[iI]l\b"), "ll"),  # How the scanner often read "'ll".
@@ -62,9 +63,9 @@ def opus(path: Path, wanted: Wanted) -> Iterator[Dialogue]:
         return
     with unreadable_as_error(path):
         for name, read in _members(path):
-            if name.endswith((".xml", ".xml.gz")) and is_new(name):
-                with unreadable_as_error(name if name.startswith(str(path)) else f"{path}, member {name}"):
-                    root = ElementTree.fromstring(gzip.decompress(read()) if name.endswith(".gz") else read())
+            if _XML_NAME.fullmatch(PurePosixPath(name).name) and is_new(name):
+                with unreadable_as_error(path if name == path.name else f"{path}, member {name}"):
+                    root = ElementTree.fromstring(gzip.decompress(read()) if name.lower().endswith(".gz") else read())
                 yield Dialogue([_tidy(" ".join(sentence.itertext())) for sentence in root.iter("s")])
 
 
@@ -96,32 +97,33 @@ def _stretches(path: Path, wanted: Wanted) -> Iterator[list[tuple[int, str]]]:
 
 def _members(path: Path) -> Iterator[tuple[str, Callable[[], bytes]]]:
     if path.is_dir():
-        yield from ((str(file), file.read_bytes) for file in sorted(path.rglob("*")))
-    elif path.suffix == ".zip":
+        yield from ((file.relative_to(path).as_posix(), file.read_bytes) for file in sorted(path.rglob("*")))
+    elif path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as archive:
             for name in archive.namelist():
                 yield name, lambda name=name: archive.read(name)  # type: ignore[misc]
-    elif path.name.endswith((".tar.gz", ".tgz")):
+    elif path.name.lower().endswith((".tar.gz", ".tgz")):
         with tarfile.open(path, "r:gz") as tar:
             for member in tar:
                 if file := member.isfile() and tar.extractfile(member):
                     yield member.name, file.read
-    elif path.name.endswith((".xml", ".xml.gz")):
-        yield str(path), path.read_bytes
+    elif _XML_NAME.fullmatch(path.name):
+        yield path.name, path.read_bytes
     else:
         raise InputError(f"{path}: expected a folder, or a file ending in .xml, .xml.gz, .zip, .tar.gz or .jsonl.")
 
 
 def _film(name: str) -> str:
-    """The 2009 release starts a file's name with its film's number; later ones give each film a folder."""
-    path = PurePosixPath(name)
-    if "_" in path.name:
-        return path.name.partition("_")[0]
-    return path.parent.name if path.parent.name.isdigit() else path.name
+    """The 2009 release starts a file's name with its film's number; later ones give each film a folder.
+
+    A file that is named in any other way is a film of its own.
+    """
+    numbered = re.search(r"(?:^|/)(?:(\d+)_\d+_\d+_[^/]*|(\d+)/\d+\.xml(?:\.gz)?)$", name)
+    return numbered[1] or numbered[2] if numbered else name
 
 
 def _tidy(text: str) -> str:
-    text = " ".join(text.split())
+    text = re.sub(r"\s+", " ", text).strip()
     for pattern, replacement in _TIDYING:
         text = pattern.sub(replacement, text)
     return text.strip()
