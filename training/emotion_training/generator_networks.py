@@ -49,6 +49,7 @@ class Model:
     vocabulary: Vocabulary
     emotions: list[str]
     topic_words: list[str]  # of the model that it started from
+    start_fingerprint: str  # of that model too
 
 
 def build_model(
@@ -57,12 +58,16 @@ def build_model(
     start = _start(recipe, examples, workspace)
     if start.shape.get("copies"):
         start = _with_outputs_for(examples, start)
-    capitals, topic_words = _capitals(examples), []
+    capitals, topic_words, fingerprint = _capitals(examples), [], ""
     if start.folder:
+        fingerprint = start.folder.fingerprint()
         capitals |= Vocabulary.read(start.folder).capitals
         emotions, topic_words = start.folder.settings["emotions"], start.folder.json(TOPIC_WORDS)
     injections = start.shape.get("injections", ["dec-rep"]) if recipe.injections is None else recipe.injections
-    shape = dict(start.shape, n_emotions=len(emotions), injections=injections, drop_prob=recipe.drop_prob)
+    if len(set(injections)) < len(injections):
+        raise InputError("`injections` names the same one twice.")
+    shape: dict[str, Any] = {**start.shape, "n_emotions": len(emotions), "injections": injections}
+    shape["drop_prob"] = recipe.drop_prob
     if "transformer" in shape and shape["transformer"]["n_positions"] < _longest_source(recipe):
         raise InputError("`max_tokens` and `n_turns` ask for more than the model to start from can read.")
     torch.manual_seed(recipe.seed)
@@ -75,7 +80,7 @@ def build_model(
         network.tokens.requires_grad_(False)
         network.encoder.freeze(recipe.transformer.frozen_layers if recipe.transformer else 0)
     vocabulary = Vocabulary(start.tokenizer, capitals, recipe.max_tokens, recipe.n_turns)
-    return Model(network, shape, vocabulary, emotions, topic_words)
+    return Model(network, shape, vocabulary, emotions, topic_words, fingerprint)
 
 
 def _start(recipe: GeneratorRecipe, examples: Sequence[Example], workspace: Workspace) -> Start:

@@ -1,6 +1,6 @@
 """Trains the seq2seq generator on dialogue whose replies the tagger has labelled."""
 
-import math
+import hashlib
 import random
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from emotion_models.grounding import TOPIC_WORDS, topic_words
 from emotion_models.networks.seq2seq import Seq2seq
 from emotion_models.onnx_session import ENCODED, STEP_INPUTS
 from emotion_training.export import Graph, export
-from emotion_training.generator_data import Batch, Batcher, Dialogues
+from emotion_training.generator_data import Batch, Batcher, Dialogues, Pair
 from emotion_training.generator_networks import build_model
 from emotion_training.loop import fit
 from emotion_training.recipes import GeneratorRecipe
@@ -29,7 +29,7 @@ def train_generator(recipe: GeneratorRecipe, workspace: Workspace, dialogues: Di
     dev = batches(dialogues.dev, random.Random(0))
 
     def dev_scores() -> dict[str, float]:
-        return {"loss": (loss := mean_loss(network, dev)), "perplexity": math.exp(loss)} if dev else {}
+        return {"loss": (loss := mean_loss(network, dev)), "perplexity": perplexity(loss)} if dev else {}
 
     fit(
         network,
@@ -39,6 +39,7 @@ def train_generator(recipe: GeneratorRecipe, workspace: Workspace, dialogues: Di
         seed=recipe.seed,
         workspace=workspace,
         dev_scores=dev_scores,
+        inputs=_hash_of(dialogues.train, model.start_fingerprint),
     )
     settings = {"network": {"seq2seq": model.shape}, "emotions": model.emotions}
     settings |= {"max_tokens": recipe.max_tokens, "n_turns": recipe.n_turns}  # type: ignore[dict-item]
@@ -59,6 +60,11 @@ def mean_loss(network: Seq2seq, batches: Sequence[Batch]) -> float:
         return torch.cat([token_losses(network, batch) for batch in batches]).mean().item()
 
 
+def perplexity(loss: float) -> float:
+    """Infinite, where `math.exp` would raise."""
+    return torch.tensor(loss, dtype=torch.float64).exp().item()
+
+
 def export_generator(network: Seq2seq) -> dict[str, bytes]:
     ids, zeros = torch.ones(2, 3, dtype=torch.int64), torch.zeros(2, dtype=torch.int64)
     with torch.no_grad():
@@ -72,3 +78,10 @@ def export_generator(network: Seq2seq) -> dict[str, bytes]:
         ),
     }
     return export(network, graphs)
+
+
+def _hash_of(pairs: Sequence[Pair], start_fingerprint: str) -> str:
+    digest = hashlib.sha256(start_fingerprint.encode())
+    for _, example, emotion, _ in pairs:
+        digest.update(ascii((example.earlier, example.text, example.reply, emotion)).encode())
+    return digest.hexdigest()

@@ -1,25 +1,30 @@
 """The training loop of every network: AdamW, bf16 where it helps, early stopping, exact resume, and torchrun."""
 
+import atexit
+import io
 import math
 import os
+import pickle
 import random
 import time
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import torch
 from torch import Tensor, distributed, nn
 from tqdm import tqdm
 
 from emotion_models.devices import CPU
+from emotion_models.errors import InputError
 from emotion_models.networks.torch_runtime import mixed_precision
 from emotion_training.curves import Curves
 from emotion_training.recipes import Optimiser
 from emotion_training.workspace import Workspace, is_first_worker, written_whole
 
 Batch = TypeVar("Batch")
+Value = TypeVar("Value")
 CHECKPOINT_SECONDS = 240.0
 WARM_UP_SHARE = 0.06
 LOGGED_STEPS = 20
@@ -27,6 +32,7 @@ LOGGED_STEPS = 20
 
 @dataclass
 class Progress:
+    inputs: str = ""
     epoch: int = 0
     step: int = 0  # within the epoch
     steps_taken: int = 0
@@ -44,18 +50,22 @@ def fit(
     seed: int,
     workspace: Workspace,
     dev_scores: Callable[[], Mapping[str, float]],
+    inputs: str = "",
 ) -> None:
     """Train `network`, going on from the run's checkpoint if there is one, and leave it on the CPU.
 
-    `dev_scores` describes it after each epoch; early stopping goes by its `loss`.
+    `dev_scores` describes it after each epoch; early stopping goes by its `loss`. `inputs` is a hash of what it learns
+    from, by which a checkpoint of other data is refused.
     """
     rank, n_workers = _join_workers(network.to(workspace.device), workspace.device)
     optimiser = _optimiser(network, settings)
-    progress = _restored(network, optimiser, workspace)
+    progress = _restored(network, optimiser, workspace, inputs)
     curves, saved_at = Curves(workspace, progress.steps_taken), time.monotonic()
     per_step = settings.batches_per_step or n_workers
     while progress.epoch < settings.epochs and not _has_stalled(progress, settings):
         batches = epoch_batches(random.Random(f"{seed}/{progress.epoch}"))
+        if not batches:
+            raise InputError("The recipe's sources hold nothing that this network can learn from.")
         n_steps, title = math.ceil(len(batches) / per_step), f"epoch {progress.epoch + 1}/{settings.epochs}"
         network.train()
         for step in tqdm(range(progress.step, n_steps), title, mininterval=5, disable=rank > 0):
@@ -74,9 +84,7 @@ def fit(
                 _save(network, optimiser, progress, workspace)
                 saved_at = time.monotonic()
         progress.epoch, progress.step = progress.epoch + 1, 0
-        network.eval()
-        with torch.no_grad(), mixed_precision(workspace.device):
-            scores = dev_scores()
+        scores = _scores(network, dev_scores, workspace.device)
         curves.add("dev", scores, progress.steps_taken)
         if rank == 0 and scores:
             print(f"{title}, dev:", ", ".join(f"{name} {value:.3f}" for name, value in scores.items()), flush=True)
@@ -96,9 +104,26 @@ def _join_workers(network: nn.Module, device: str) -> tuple[int, int]:
         if device != CPU:
             torch.cuda.set_device(device)
         distributed.init_process_group("gloo" if device == CPU else "nccl")
+        atexit.register(distributed.destroy_process_group)
     for value in network.state_dict().values():
         distributed.broadcast(value, 0)
     return distributed.get_rank(), distributed.get_world_size()
+
+
+def _first_workers(value: Value) -> Value:
+    """Workers on other machines have not the first one's disk, nor always its rounding."""
+    values = [value]
+    if distributed.is_initialized():
+        distributed.broadcast_object_list(values, 0)
+    return values[0]
+
+
+def _scores(network: nn.Module, dev_scores: Callable[[], Mapping[str, float]], device: str) -> Mapping[str, float]:
+    if not all(parameter.isfinite().all() for parameter in network.parameters()):
+        raise InputError("Training has diverged: lower `learning_rate`, and add --restart.")
+    network.eval()
+    with torch.no_grad(), mixed_precision(device):
+        return _first_workers(dev_scores())
 
 
 def _optimiser(network: nn.Module, settings: Optimiser) -> torch.optim.AdamW:
@@ -122,7 +147,9 @@ def _update(optimiser: torch.optim.AdamW, n_workers: int) -> None:
         gradients = [torch.zeros_like(one) if one.grad is None else one.grad for one in parameters]
         total = nn.utils.parameters_to_vector(gradients)
         distributed.all_reduce(total)
-        for parameter, gradient in zip(parameters, total.split([one.numel() for one in parameters]), strict=True):
+        for parameter, gradient in zip(
+            parameters, torch.split(total, [one.numel() for one in parameters]), strict=True
+        ):
             parameter.grad = gradient.view_as(parameter)
     nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
     optimiser.step()
@@ -140,10 +167,17 @@ def _save(network: nn.Module, optimiser: torch.optim.AdamW, progress: Progress, 
             torch.save(state, partial)
 
 
-def _restored(network: nn.Module, optimiser: torch.optim.AdamW, workspace: Workspace) -> Progress:
-    if not workspace.checkpoint.exists():
-        return Progress()
-    state: dict[str, Any] = torch.load(workspace.checkpoint, map_location=workspace.device, weights_only=True)
-    network.load_state_dict(state["network"])
-    optimiser.load_state_dict(state["optimiser"])
-    return Progress(**state["progress"])
+def _restored(network: nn.Module, optimiser: torch.optim.AdamW, workspace: Workspace, inputs: str) -> Progress:
+    path = workspace.checkpoint
+    if (content := _first_workers(path.read_bytes() if is_first_worker() and path.exists() else None)) is None:
+        return Progress(inputs)
+    refusal = InputError(f"{path} is damaged, or comes from other data: add --restart to discard it.")
+    try:
+        state = torch.load(io.BytesIO(content), map_location=CPU, weights_only=True)
+        network.load_state_dict(state["network"])
+        optimiser.load_state_dict(state["optimiser"])
+    except (EOFError, RuntimeError, ValueError, pickle.UnpicklingError) as error:
+        raise refusal from error
+    if (progress := Progress(**state["progress"])).inputs not in ("", inputs):
+        raise refusal
+    return progress
