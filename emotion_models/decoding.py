@@ -34,8 +34,9 @@ def beam(size: int) -> Chooser:
         nonlocal is_first
         width = scores.shape[1]
         extended = (totals[:, None] + scores).reshape(-1, size * width)
-        # A message's rows start out alike, so at first only one of them counts.
-        best = np.argsort(-extended[:, : width if is_first else None], axis=1, kind="stable")[:, :size]
+        if is_first:  # A message's rows start out alike, so only one of them counts.
+            extended[:, width:] = -np.inf
+        best = np.argsort(-extended, axis=1, kind="stable")[:, :size]
         is_first = False
         return (best // width + size * np.arange(len(best))[:, None]).ravel(), best.ravel() % width
 
@@ -85,5 +86,6 @@ def _traced_back(trail: Sequence[tuple[Array, Array, Array]], totals: Array) -> 
         np.stack(columns[::-1], 1).tolist(), totals, np.stack(weights[::-1], 1), strict=True
     ):
         length = ids.index(END) if END in ids else len(ids)
-        hypotheses.append(Hypothesis(ids[:length], float(total) / (length + 1), END in ids, attention[:length]))
+        is_complete = END in ids and bool(total > -np.inf)  # A beam that is too wide has rows to spare.
+        hypotheses.append(Hypothesis(ids[:length], float(total) / (length + 1), is_complete, attention[:length]))
     return hypotheses

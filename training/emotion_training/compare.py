@@ -4,10 +4,12 @@ All start from one run with no injection, and then each trains for as long again
 """
 
 import argparse
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from emotion_models.errors import InputError
 from emotion_models.folder import ModelFolder
 from emotion_models.networks.injections import INJECTIONS
 from emotion_training.evaluate import add_generator_options
@@ -29,6 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--only", nargs="+", choices=VARIANTS, default=VARIANTS, metavar="VARIANT", help="%(choices)s")
     add_restart_option(parser)
     options = parser.parse_args(arguments)
+    if int(os.environ.get("WORLD_SIZE", "1")) > 1:
+        raise InputError("This step runs in one process: only the train step runs under torchrun.")
     recipe, home = read_generator_recipe(options.recipe), Workspace.of(options)
     dialogues = Dialogues(recipe, home)
     evaluation = Evaluation(recipe, home, dialogues, options)

@@ -1,7 +1,6 @@
 """Asks generators for every emotion on held-out messages, and scores what they say."""
 
 import argparse
-import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +21,7 @@ from emotion_training.corpora.pairs import clean_pairs
 from emotion_training.corpora.sources import dev_examples
 from emotion_training.corpora.user_files import read_examples
 from emotion_training.generator_data import Batcher, Dialogues
-from emotion_training.generator_training import mean_loss
+from emotion_training.generator_training import mean_loss, perplexity
 from emotion_training.recipes import GeneratorRecipe, read_recipe
 from emotion_training.reply_scores import EMBEDDER, Relevance, Replies, Variety, Verdicts
 from emotion_training.workspace import Workspace
@@ -93,7 +92,7 @@ class Evaluation:
         )
         return replace(
             self.of_replies(replies),
-            perplexity=math.exp(mean_loss(network, batches)) if batches else None,
+            perplexity=perplexity(mean_loss(network, batches)) if batches else None,
             parameters=sum(one.numel() for one in network.parameters()),
             emotion_parameters=sum(one.numel() for one in network.injections.parameters()),
             attention={emotion: _heat_map(generator, emotion, network.injections) for emotion in emotions},
@@ -149,10 +148,11 @@ def _judge(recipe: Path, workspace: Workspace) -> tuple[EmotionTagger, float]:
     folder = ModelFolder.read(EmotionTagger.KIND, path)
     judge = EmotionTagger(folder, 0, TextEncoder(folder, TorchRuntime(folder, workspace.device).features))
     known = dev_examples(read_recipe(recipe), workspace.data, lambda example: "emotion" in example.labels)
+    if not known:
+        raise InputError(f"The sources of {recipe} are too small to hold out text on which to test the judge.")
     found = judge.predict([example.text for example in known])
-    return judge, sum(one.name == example.labels["emotion"] for one, example in zip(found, known, strict=True)) / len(
-        known
-    )
+    n_right = sum(one.name == example.labels["emotion"] for one, example in zip(found, known, strict=True))
+    return judge, n_right / len(known)
 
 
 def _heat_map(generator: ReplyGenerator, emotion: str, injections: Mapping[str, object]) -> HeatMap:

@@ -34,7 +34,7 @@ def write_report(evaluation: Evaluation, results: Mapping[str, Result], out: Pat
     environment = Environment(loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined)
     environment.filters["percent"] = _percent
     page = environment.get_template("reply_report.html").render(about, results=results, rows=rows, paper=PAPER_AVERAGES)
-    (out / "generator-report.html").write_text(page, "utf-8")
+    (out / "generator-report.html").write_text(page, "utf-8", errors="replace")  # JSON can hold half an emoji.
     for cells in (rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)):
         print("|", " | ".join(cells), "|")
     if evaluation.judge_accuracy is not None:
