@@ -1,66 +1,33 @@
-import json
-
 import fasttext
 import numpy as np
 import pytest
 import torch
-from emotion_models.networks.torch_encoder import torch_encoder
-from safetensors.torch import save_file
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from toys import BILSTM, CUES, LABELLED, TAGGER_OPTIMISER
 
 from emotion_models import EmotionTagger, InputError
 from emotion_models.folder import ModelFolder
 from emotion_models.linear_head import LinearHead
+from emotion_models.networks.torch_runtime import TorchRuntime
+from emotion_models.text_encoder import TextEncoder
 from emotion_training import loop
 from emotion_training.calibration import calibrated
 from emotion_training.word_vectors import read_vectors
 
-CUES = {"joy": "glad", "anger": "cross", "fear": "scared"}
-THINGS = ["book", "car", "dog", "door", "key", "lamp", "map", "pen", "ring", "shoe"]
-ROWS = [
-    (f"{who} {cue} about the {thing}", name) for name, cue in CUES.items() for thing in THINGS for who in ("i am", "so")
-]
 UNSEEN = [f"so {cue} about the bus" for cue in CUES.values()]
-BILSTM = {"vector_width": 16, "width": 16, "n_layers": 2, "drop_prob": 0.1}
-OPTIMISER = {"epochs": 12, "learning_rate": 0.02, "batch_tokens": 64}
 
 
 @pytest.fixture
 def bilstm(run_recipe, table):
     def train(name="tagger", *options, **changes):
-        recipe = {"kind": "emotion", "bilstm": BILSTM, "optimiser": OPTIMISER, "sources": table("text emotion", ROWS)}
+        recipe = {
+            "kind": "emotion",
+            "bilstm": BILSTM,
+            "optimiser": TAGGER_OPTIMISER,
+            "sources": table("text emotion", LABELLED),
+        }
         return run_recipe(name, *options, **(recipe | changes))
 
     return train
-
-
-@pytest.fixture
-def tiny_bert(tmp_path):
-    """A folder in Hugging Face's layout, with random weights."""
-    words = ["[UNK]", "[CLS]", *sorted({word for text, _ in ROWS for word in text.split()})]
-    tokenizer = Tokenizer(models.WordPiece({word: index for index, word in enumerate(words)}, unk_token="[UNK]"))
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    tokenizer.post_processor = processors.TemplateProcessing(single="[CLS] $A", special_tokens=[("[CLS]", 1)])
-    tokenizer.save(str(tmp_path / "tokenizer.json"))
-    torch.manual_seed(0)
-    sizes = {"word": len(words), "position": 96, "token_type": 2}
-    weights = {f"embeddings.{name}_embeddings.weight": torch.randn(rows, 16) for name, rows in sizes.items()}
-    dense = [
-        "attention.self.query",
-        "attention.self.key",
-        "attention.self.value",
-        "attention.output.dense",
-        "intermediate.dense",
-        "output.dense",
-    ]
-    for name in (f"encoder.layer.0.{part}" for part in dense):
-        weights |= {f"{name}.weight": torch.randn(16, 16) / 8, f"{name}.bias": torch.zeros(16)}
-    for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
-        weights |= {f"{name}.LayerNorm.weight": torch.ones(16), f"{name}.LayerNorm.bias": torch.zeros(16)}
-    save_file(weights, tmp_path / "model.safetensors")
-    config = {"model_type": "bert", "hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1}
-    (tmp_path / "config.json").write_text(json.dumps(config | {"num_attention_heads": 2, "layer_norm_eps": 1e-12}))
-    return str(tmp_path)
 
 
 @pytest.mark.parametrize("multi_label", [False, True])
@@ -74,17 +41,25 @@ def test_the_papers_tagger_learns_and_has_a_non_emotion_threshold(bilstm, multi_
 
 def test_a_student_learns_unlabelled_text_from_its_teacher(bilstm, run_recipe, table, tiny_bert):
     bilstm("teacher")
-    sources = table("text", [(text,) for text, _ in ROWS])
-    recipe = {"transformer": {"pretrained": tiny_bert}, "teacher": "teacher", "optimiser": OPTIMISER | {"epochs": 25}}
+    sources = table("text", [(text,) for text, _ in LABELLED])
+    recipe = {
+        "transformer": {"pretrained": tiny_bert},
+        "teacher": "teacher",
+        "optimiser": TAGGER_OPTIMISER | {"epochs": 25},
+    }
     student = EmotionTagger.load(run_recipe("student", kind="emotion", sources=sources, **recipe))
-    assert [one.name for one in student.predict([text for text, _ in ROWS[::20]])] == list(CUES)
+    assert [one.name for one in student.predict([text for text, _ in LABELLED[::20]])] == list(CUES)
 
 
 def test_torch_and_onnx_agree_on_the_one_copy_of_the_weights(bilstm):
-    for folder in (ModelFolder.read("emotion"), ModelFolder.read("emotion", bilstm())):
-        in_torch = EmotionTagger(folder, encoder=torch_encoder(folder)).predict(UNSEEN)
-        for ours, theirs in zip(EmotionTagger(folder).predict(UNSEEN), in_torch, strict=True):
-            assert ours.ranking == pytest.approx(theirs.ranking, abs=0.05)
+    """ONNX Runtime also rounds activations to int8, so vectors agree in direction, and labels where they are clear."""
+    clear = ["my dog died", "I got the job!", "thank you so much", "where is my order?"]
+    for folder, texts in ((ModelFolder.read("emotion"), clear), (ModelFolder.read("emotion", bilstm()), UNSEEN)):
+        in_torch = EmotionTagger(folder, encoder=TextEncoder(folder, TorchRuntime(folder, "cpu").features))
+        exported = EmotionTagger(folder)
+        ours, theirs = (torch.tensor(one.encoder.last_windows(texts)) for one in (exported, in_torch))
+        assert torch.cosine_similarity(ours, theirs).min() > 0.98
+        assert [one.name for one in exported.predict(texts)] == [one.name for one in in_torch.predict(texts)]
 
 
 def test_a_stopped_run_resumes_to_the_same_model(bilstm, monkeypatch):
@@ -110,7 +85,7 @@ def test_a_misspelt_setting_is_named(bilstm):
 
 
 def test_vectors_come_from_a_users_bin_or_vec_file(tmp_path, bilstm):
-    (tmp_path / "lines.txt").write_text("\n".join(text for text, _ in ROWS))
+    (tmp_path / "lines.txt").write_text("\n".join(text for text, _ in LABELLED))
     model = fasttext.train_unsupervised(str(tmp_path / "lines.txt"), dim=8, minCount=1, bucket=500, thread=1, verbose=0)
     model.save_model(str(tmp_path / "own.bin"))
     lines = [f"{word} {' '.join(map(str, model[word]))} \n" for word in model.words]
