@@ -1,35 +1,52 @@
-"""Keeps a reply from naming something that the user did not: a dog for a cat, a wedding for a promotion."""
+"""Keeps a reply from naming what the user did not, such as a dog for a cat, and from saying back a rare word."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
 
+from emotion_models.folder import ModelFolder, json_bytes
 from emotion_models.text import comparison_key
 
-TOPIC_WORDS = "topic_words.json"
+LEXICON = "lexicon.json"
 # A word names a topic if at least this share of the training replies that use it answer a message that has it.
 MIN_ECHO_SHARE = 0.3
 _GENDERED = frozenset(("he", "hes", "him", "his", "she", "her"))
 _FUNCTION_WORDS = frozenset("the and for with that this you your are was have not but all about from they them".split())
 
 
-def topic_words(pairs: Iterable[tuple[str, str]]) -> list[str]:
-    """From messages and their replies."""
-    used: Counter[str] = Counter()
-    echoed: Counter[str] = Counter()
-    for message, reply in pairs:
-        used.update(_words(reply))
-        echoed.update(_words(reply) & _words(message))
-    often_echoed = {word for word, count in used.items() if len(word) > 2 and echoed[word] >= MIN_ECHO_SHARE * count}
-    return sorted(often_echoed - _FUNCTION_WORDS | _GENDERED)
+@dataclass(frozen=True)
+class Lexicon:
+    """The words of the training replies: those that need the user to have said them, and those that do not."""
 
+    topics: frozenset[str] = frozenset()
+    free: frozenset[str] = frozenset()
 
-def is_grounded(reply: str, message: str, topics: Collection[str]) -> bool:
-    return not any(word in topics for word in _words(reply) - _words(message))
+    @classmethod
+    def read(cls, folder: ModelFolder) -> "Lexicon":
+        return cls(**{name: frozenset(words) for name, words in folder.json(LEXICON).items()})
 
+    def files(self) -> dict[str, bytes]:
+        return {LEXICON: json_bytes({"topics": sorted(self.topics), "free": sorted(self.free)})}
 
-def echoes(reply: str, message: str, topics: Collection[str]) -> bool:
-    """Whether the reply takes up one of the message's topics."""
-    return any(word in topics for word in _words(reply) & _words(message))
+    def learn(self, pairs: Iterable[tuple[str, str]]) -> "Lexicon":
+        """With the words of more replies, each given after its message."""
+        used: Counter[str] = Counter()
+        echoed: Counter[str] = Counter()
+        for message, reply in pairs:
+            used.update(_words(reply))
+            echoed.update(_words(reply) & _words(message))
+        often = {word for word, count in used.items() if len(word) > 2 and echoed[word] >= MIN_ECHO_SHARE * count}
+        topics = self.topics | (often - _FUNCTION_WORDS - self.free) | _GENDERED
+        return Lexicon(topics, self.free | (frozenset(used) - topics))
+
+    def allows(self, reply: str, heard: str, common: Container[str]) -> bool:
+        """A word that no training reply has must be `common` too, which few slurs and no misspellings are."""
+        said = _words(heard)
+        return all(word in said and (word in self.topics or word in common) for word in _words(reply) - self.free)
+
+    def echoes(self, reply: str, heard: str) -> bool:
+        """Whether the reply takes up one of the user's topics."""
+        return bool(_words(reply) & _words(heard) - self.free - _GENDERED)
 
 
 def _words(text: str) -> set[str]:

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import lzma
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,12 +69,14 @@ def format_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".xz")).suffix
 
 
-def read_rows(path: Path) -> list[Row]:
-    """Every row that is not blank. There must be a `text` column."""
+def read_rows(path: Path, columns: Mapping[str, str] | None = None) -> list[Row]:
+    """Every row that is not blank. There must be a `text` column. `columns` maps our names to the file's own."""
     if format_of(path) not in TABLE_SUFFIXES:
         raise InputError(f"{path}: expected a file ending in {', '.join(TABLE_SUFFIXES)}.")
     lines = list(io.StringIO(read_text(path), newline=""))
-    return list(_json_rows(lines, path) if format_of(path) == ".jsonl" else _table_rows(lines, path))
+    theirs = {ours: _column_names([name])[0] for ours, name in (columns or {}).items()}
+    rows = (_json_rows if format_of(path) == ".jsonl" else _table_rows)(lines, path, theirs.get("text", "text"))
+    return [_renamed(row, theirs) for row in rows]
 
 
 def label_name(cell: str) -> str:
@@ -86,7 +88,13 @@ def _column_names(header: Sequence[str]) -> list[str]:
     return [name if _COLUMN_NAMES.get(name) in names else _COLUMN_NAMES.get(name, name) for name in names]
 
 
-def _json_rows(lines: Sequence[str], path: Path) -> Iterator[Row]:
+def _renamed(row: Row, columns: Mapping[str, str]) -> Row:
+    if missing := set(columns.values()) - set(row.cells):
+        raise InputError(f"{row.place}: there is no column named '{missing.pop()}'.")
+    return Row(row.cells | {ours: row.cells[theirs] for ours, theirs in columns.items()}, row.place)
+
+
+def _json_rows(lines: Sequence[str], path: Path, text: str) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -96,8 +104,8 @@ def _json_rows(lines: Sequence[str], path: Path) -> Iterator[Row]:
         except (ValueError, RecursionError) as error:
             raise InputError(f"{place}: expected one JSON object on each line.") from error
         cells = dict(zip(_column_names(list(record)), record.values(), strict=True)) if isinstance(record, dict) else {}
-        if not isinstance(cells.get("text"), str):
-            raise InputError(f'{place}: expected an object with a "text" string.')
+        if not isinstance(cells.get(text), str):
+            raise InputError(f'{place}: expected an object with a "{text}" string.')
         yield Row({name: _json_cell(value) for name, value in cells.items()}, place)
 
 
@@ -107,7 +115,7 @@ def _json_cell(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _find_header(lines: Sequence[str], path: Path) -> tuple[int, str, list[str]]:
+def _find_header(lines: Sequence[str], path: Path, text: str) -> tuple[int, str, list[str]]:
     """The header's line number, delimiter and column names. Titles and Excel's `sep=` line may stand above it."""
     for number, line in enumerate(lines[:20], 1):
         splits = {
@@ -115,15 +123,15 @@ def _find_header(lines: Sequence[str], path: Path) -> tuple[int, str, list[str]]
             for mark in DELIMITERS
         }
         for delimiter, names in splits.items():
-            if "text" in names:
+            if text in names:
                 if repeated := [name for name in names if name and names.count(name) > 1]:
                     raise InputError(f"{path}, line {number}: the header has two columns named '{repeated[0]}'.")
                 return number, delimiter, names
-    raise InputError(f"{path}, line 1: expected a header row with a column named 'text'.")
+    raise InputError(f"{path}, line 1: expected a header row with a column named '{text}'.")
 
 
-def _table_rows(lines: Sequence[str], path: Path) -> Iterator[Row]:
-    header_line, delimiter, names = _find_header(lines, path)
+def _table_rows(lines: Sequence[str], path: Path, text: str) -> Iterator[Row]:
+    header_line, delimiter, names = _find_header(lines, path, text)
     for number, cells in _records(lines, header_line, delimiter, path):
         place = f"{path}, line {number}"
         if not any(cell.strip() for cell in cells) or _column_names(cells) == names:

@@ -1,12 +1,11 @@
 """Chooses among the generator's candidates."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from emotion_models.emotion_tagger import Reading
-from emotion_models.grounding import echoes, is_grounded
 from emotion_models.reply_filter import objection
-from emotion_models.reply_generator import Candidate
+from emotion_models.reply_generator import Candidate, ReplyGenerator
 from emotion_models.text import comparison_key
 
 N_FINALISTS = 4
@@ -21,25 +20,23 @@ _TURN_CHARACTERS = 1000
 
 
 def shortlist(
-    candidates: Sequence[Candidate], turns: Sequence[str], preface: bool, topic_words: Collection[str]
+    candidates: Sequence[Candidate], turns: Sequence[str], preface: bool, generator: ReplyGenerator
 ) -> list[Candidate]:
     """The best few that may be said, with their scores."""
     # A reply's first sentence stands alone, and serves when what follows it is refused.
     openings = [Candidate(_sentences(one.text)[0], one.score - OPENING_PENALTY * (not preface)) for one in candidates]
     said = [f" {comparison_key(turn[:_TURN_CHARACTERS])} " for turn in turns]
-    heard = " ".join(said[::-2][:2])
+    heard, lexicon = " ".join(said[::-2][:2]), generator.lexicon
     scores: dict[str, float] = {}
     for one in openings if preface else [*candidates, *openings]:
         scores[one.text] = max(one.score, scores.get(one.text, one.score))
-    ranked = [
-        Candidate(text, score + SPECIFIC_BONUS * echoes(text, heard, topic_words)) for text, score in scores.items()
-    ]
-    finalists = []
+    ranked = [Candidate(text, score + SPECIFIC_BONUS * lexicon.echoes(text, heard)) for text, score in scores.items()]
+    finalists: list[Candidate] = []
     for one in sorted(ranked, key=lambda one: -one.score):
         if one.score < MIN_SCORE or len(finalists) == N_FINALISTS:
             break
         is_unfit = objection(one.text) or (preface and one.text.endswith("?")) or _repeats(one.text, said)
-        if not is_unfit and is_grounded(one.text, heard, topic_words):
+        if not is_unfit and lexicon.allows(one.text, heard, generator.vocabulary.numbers):
             finalists.append(one)
     return finalists
 

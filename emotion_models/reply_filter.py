@@ -4,7 +4,9 @@ import re
 
 _RULES = {
     "profanity": r"fuck|shit|bitch|\bcunt|\b(ass|arse)(hole)?s?\b|bastard|\bdick|\bcock\b|\bpiss|damn|\bcrap|\bhell\b|"
-    r"whore|\bslut|\bsex|\bporn|\bnigg|\bfag|retard|\bsuck",
+    r"whore|\bslut|\bsex|\bporn|\bnigg|\bfag|retard|\bsuck|"
+    r"\b(anal|breasts|butt|clit|crotch|cum|dong|dyke|erotic|homo|hooker|intercourse|klan|negro|nipple|nude|orgasm|"
+    r"panties|penis|prick|pussy|raped?|redskin|sperm|tit|vagina|xx+)s?\b|\b(blow|hand) job|\bjerk|white power",
     "insult": r"stupid|idiot|\bdumb|moron|\bloser|pathetic|\bugly|shut up|\bhate you|"
     r"\byou('re| are| sound| look) (so |really |a |an )*(awful|terrible|horrible|gross|disgusting|nasty|annoying|rude|"
     r"bad|wrong|mess|pain|boring|useless)",

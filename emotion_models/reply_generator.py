@@ -11,7 +11,7 @@ from emotion_models.decoding import TOP_K, Chooser, Hypothesis, beam, decode, sa
 from emotion_models.devices import CPU, resolve_device
 from emotion_models.errors import InputError
 from emotion_models.folder import FolderPath, ModelFolder
-from emotion_models.grounding import TOPIC_WORDS
+from emotion_models.grounding import Lexicon
 from emotion_models.labels import NEUTRAL, require_one_of
 from emotion_models.onnx_session import OnnxRuntime
 from emotion_models.prediction import Array
@@ -45,7 +45,7 @@ class ReplyGenerator:
 
     def __init__(self, folder: ModelFolder, runtime: Runtime | None = None) -> None:
         self.emotions: tuple[str, ...] = tuple(folder.settings["emotions"])
-        self.topic_words = frozenset(folder.json(TOPIC_WORDS))
+        self.lexicon = Lexicon.read(folder)
         self.vocabulary = Vocabulary.read(folder)
         self._runtime = runtime or OnnxRuntime(folder)
 

@@ -80,7 +80,7 @@ class Responder:
         contexts = [_context(prompts[at].turns, readings[at]) for at in allowed]
         samples = self.generator.sample(contexts, emotions, N_SAMPLES, self._seed)
         finalists = [
-            shortlist(candidates, prompts[at].turns, prompts[at].preface, self.generator.topic_words)
+            shortlist(candidates, prompts[at].turns, prompts[at].preface, self.generator)
             for at, candidates in zip(allowed, samples, strict=True)
         ]
         verdicts = self._read_groups([[one.text for one in group] for group in finalists])

@@ -28,8 +28,8 @@ class Vocabulary:
 
     def __init__(self, tokenizer: Tokenizer, capitals: Mapping[str, str], max_tokens: int, n_turns: int) -> None:
         self.tokenizer, self.capitals, self.max_tokens, self.n_turns = tokenizer, capitals, max_tokens, n_turns
-        numbers = tokenizer.get_vocab()
-        self.tokens: list[str] = sorted(numbers, key=numbers.__getitem__)
+        self.numbers: dict[str, int] = tokenizer.get_vocab()
+        self.tokens = sorted(self.numbers, key=self.numbers.__getitem__)
 
     @classmethod
     def read(cls, folder: ModelFolder) -> "Vocabulary":

@@ -135,7 +135,7 @@ class Seq2seq(nn.Module):
 
     def _advance(self, gates: Tensor, state: Tensor, emotions: Tensor, encoded: Encoded) -> tuple[Tensor, ...]:
         """Eq. 3 to 5 as the authors coded them: the attentional vector is both the output and the next hidden state."""
-        hidden, cell = state.split(self.width, dim=1)
+        hidden, cell = torch.split(state, self.width, dim=1)
         enter, forget, candidate, leave = (gates + self.state_gates(hidden)).split(self.width, dim=1)
         cell = forget.sigmoid() * cell + enter.sigmoid() * candidate.tanh()
         hidden = leave.sigmoid() * cell.tanh()

@@ -78,3 +78,13 @@ def test_whatever_a_spreadsheet_writes_reads_back(tmp_path_factory, texts, delim
     content = io.StringIO()
     csv.writer(content, delimiter=delimiter).writerows([("text", "emotion"), *rows])
     assert read(tmp_path_factory.getbasetemp(), "any.csv", content.getvalue()) == rows
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.csv", "Customer Says,Mood\nhi,joy\n"), ("a.jsonl", '{"Customer Says": "hi", "Mood": "joy"}')],
+)
+def test_columns_may_have_names_of_their_own(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    (row,) = read_rows(tmp_path / name, {"text": "Customer Says", "emotion": "Mood"})
+    assert (row.cells["text"], row.cells["emotion"]) == ("hi", "joy")

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from emotion_models import InputError
-from emotion_models.grounding import is_grounded, topic_words
+from emotion_models import InputError, Prompt
+from emotion_models.grounding import Lexicon
 from emotion_models.labels import EMOTIONS
 from emotion_models.reply_emotions import reply_emotion
 from emotion_models.reply_filter import objection
@@ -69,10 +69,19 @@ def test_a_neutral_message_gets_no_preface(responder):
 
 
 def test_a_reply_may_name_only_the_topics_that_the_message_does():
-    topics = topic_words([("my dog died", "Sorry about your dog."), ("the cat is ill", "Sorry about your cat.")])
-    assert is_grounded("Sorry about your dog.", "both our dogs ran off", topics)
-    assert not is_grounded("Sorry about your cat.", "both our dogs ran off", topics)
-    assert not is_grounded("How is she?", "my brother is ill", topics)
+    lexicon = Lexicon().learn([("my dog died", "Sorry about your dog."), ("the cat is ill", "How is she? Poor cat.")])
+    assert lexicon.allows("Sorry about your dog.", "both our dogs ran off", ())
+    assert not lexicon.allows("Sorry about your cat.", "both our dogs ran off", {"cat"})
+    assert not lexicon.allows("How is she?", "my brother is ill", ())
+    assert lexicon.allows("Poor horse.", "my horse is ill", {"horse"})
+    assert not lexicon.allows("Poor hosre.", "my hosre is ill", {"horse"})
+
+
+@pytest.mark.parametrize("word", ["wanker", "fukking", "prick", "bollocks", "twat", "biatch"])
+def test_a_swear_word_is_not_said_back(responder, word):
+    for message in (f"I lost my {word} keys", f"my {word} of a landlord raised the rent", f"I got a new {word}!"):
+        replies = responder.reply_all([Prompt([message], emotion) for emotion in EMOTIONS])
+        assert not any(word[:4] in (reply.text or "").lower() for reply in replies)
 
 
 def test_an_unknown_emotion_is_refused(responder, generator):

@@ -129,7 +129,7 @@ def test_a_copying_network_repeats_a_word_that_it_cannot_generate(project, tiny_
     n_outputs = stored_network(ModelFolder.read("generator", project.model())).n_outputs
     assert generator.vocabulary.tokens.index("dog") >= n_outputs
     assert generator.generate(["ok the dog", "well the pen"], "fear") == [reply("fear", "dog"), reply("fear", "pen")]
-    assert "dog" in generator.topic_words
+    assert "dog" in generator.lexicon.topics
 
 
 def test_a_seed_fixes_the_samples_and_bad_options_are_named(project):
@@ -186,9 +186,9 @@ def test_the_shipped_generator_can_be_fine_tuned(project, generator):
     ours = "Thank you, that is truly capital!"
     write_table(project.folder / "pairs.tsv", "text reply", [(text, ours) for text, _ in PAIRS[::12]])
     optimiser = {"epochs": 8, "learning_rate": 0.003, "encoder_learning_rate": 1e-5, "batch_tokens": 128}
-    train.main(project.recipe(lstm=None, start_from="shipped", tagger="shipped", max_tokens=48, optimiser=optimiser))
+    train.main(project.recipe(lstm=None, start_from="shipped", tagger="shipped", optimiser=optimiser))
     tuned = ReplyGenerator.load(project.model())
     assert generator.generate(["well the door"], "thankfulness") != [ours]
     assert tuned.generate(["well the door"], "thankfulness") == [ours]
     assert tuned.emotions == generator.emotions
-    assert tuned.topic_words >= generator.topic_words
+    assert tuned.lexicon.topics >= generator.lexicon.topics

@@ -13,7 +13,7 @@ from torch import Tensor
 from emotion_models import ReplyGenerator
 from emotion_models.errors import InputError
 from emotion_models.folder import ModelFolder
-from emotion_models.grounding import TOPIC_WORDS
+from emotion_models.grounding import Lexicon
 from emotion_models.networks.seq2seq import Seq2seq
 from emotion_models.networks.torch_runtime import stored_network
 from emotion_models.networks.transformer import TransformerStack
@@ -48,7 +48,7 @@ class Model:
     shape: dict[str, Any]
     vocabulary: Vocabulary
     emotions: list[str]
-    topic_words: list[str]  # of the model that it started from
+    lexicon: Lexicon  # of the model that it started from
     start_fingerprint: str  # of that model too
 
 
@@ -58,11 +58,11 @@ def build_model(
     start = _start(recipe, examples, workspace)
     if start.shape.get("copies"):
         start = _with_outputs_for(examples, start)
-    capitals, topic_words, fingerprint = _capitals(examples), [], ""
+    capitals, lexicon, fingerprint = _capitals(examples), Lexicon(), ""
     if start.folder:
         fingerprint = start.folder.fingerprint()
         capitals |= Vocabulary.read(start.folder).capitals
-        emotions, topic_words = start.folder.settings["emotions"], start.folder.json(TOPIC_WORDS)
+        emotions, lexicon = start.folder.settings["emotions"], Lexicon.read(start.folder)
     injections = start.shape.get("injections", ["dec-rep"]) if recipe.injections is None else recipe.injections
     if len(set(injections)) < len(injections):
         raise InputError("`injections` names the same one twice.")
@@ -80,7 +80,7 @@ def build_model(
         network.tokens.requires_grad_(False)
         network.encoder.freeze(recipe.transformer.frozen_layers if recipe.transformer else 0)
     vocabulary = Vocabulary(start.tokenizer, capitals, recipe.max_tokens, recipe.n_turns)
-    return Model(network, shape, vocabulary, emotions, topic_words, fingerprint)
+    return Model(network, shape, vocabulary, emotions, lexicon, fingerprint)
 
 
 def _start(recipe: GeneratorRecipe, examples: Sequence[Example], workspace: Workspace) -> Start:

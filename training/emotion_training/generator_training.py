@@ -8,8 +8,7 @@ import torch
 from torch import Tensor
 
 from emotion_models import ReplyGenerator
-from emotion_models.folder import ModelFolder, json_bytes
-from emotion_models.grounding import TOPIC_WORDS, topic_words
+from emotion_models.folder import ModelFolder
 from emotion_models.networks.seq2seq import Seq2seq
 from emotion_models.onnx_session import ENCODED, STEP_INPUTS
 from emotion_training.export import Graph, export
@@ -21,6 +20,10 @@ from emotion_training.workspace import Workspace
 
 
 def train_generator(recipe: GeneratorRecipe, workspace: Workspace, dialogues: Dialogues | None = None) -> ModelFolder:
+    if recipe.start_from:
+        earlier = ModelFolder.read(ReplyGenerator.KIND, workspace.model_of(recipe.start_from)).settings
+        inherited = {name: earlier[name] for name in ("max_tokens", "n_turns") if name not in recipe.__fields_set__}
+        recipe = GeneratorRecipe(**dict(recipe) | inherited)
     dialogues = dialogues or Dialogues(recipe, workspace)
     examples = [pair.example for pair in dialogues.train]
     model = build_model(recipe, examples, sorted({pair.emotion for pair in dialogues.train}), workspace)
@@ -43,11 +46,9 @@ def train_generator(recipe: GeneratorRecipe, workspace: Workspace, dialogues: Di
     )
     settings = {"network": {"seq2seq": model.shape}, "emotions": model.emotions}
     settings |= {"max_tokens": recipe.max_tokens, "n_turns": recipe.n_turns}  # type: ignore[dict-item]
-    topics = topic_words((" ".join([*one.earlier, one.text]), one.reply) for one in examples)
-    files = export_generator(network) | model.vocabulary.files()
-    return ModelFolder(
-        ReplyGenerator.KIND, settings, files | {TOPIC_WORDS: json_bytes(sorted({*topics, *model.topic_words}))}
-    )
+    lexicon = model.lexicon.learn((" ".join([*one.earlier, one.text]), one.reply) for one in examples)
+    files = export_generator(network) | model.vocabulary.files() | lexicon.files()
+    return ModelFolder(ReplyGenerator.KIND, settings, files)
 
 
 def token_losses(network: Seq2seq, batch: Batch) -> Tensor:

@@ -133,7 +133,7 @@ class GeneratorRecipe(Recipe):
     drop_duplicates: bool = True
     dev_share: float = Field(0.05, ge=0, lt=1)
     test_messages: PositiveInt = 500
-    max_tokens: int = Field(30, ge=2)
+    max_tokens: int = Field(30, ge=2)  # this and the next are by default those of `start_from`
     n_turns: PositiveInt = 1
 
 
@@ -148,18 +148,19 @@ KINDS: dict[str, type[Recipe]] = {
 def read_recipe(path: Path) -> Recipe:
     settings = _settings_in(path)
     try:
-        return KINDS[require_one_of(settings.get("kind"), KINDS, f"kind in {path}:")](**settings)
+        recipe = KINDS[require_one_of(settings.get("kind"), KINDS, f"kind in {path}:")](**settings)
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors())
         raise InputError(f"{path}: {'; '.join(problems)}.") from error
+    if isinstance(recipe, GeneratorRecipe) and None not in (recipe.non_emotion.share, recipe.non_emotion.confidence):
+        raise InputError(f"{path}: `non_emotion` takes `share` or `confidence`, not both.")
+    return recipe
 
 
 def read_generator_recipe(path: Path) -> GeneratorRecipe:
     recipe = read_recipe(path)
     if not isinstance(recipe, GeneratorRecipe):
         raise InputError(f"{path} is of kind '{recipe.kind}', where 'generator' is needed.")
-    if recipe.non_emotion.share is not None and recipe.non_emotion.confidence is not None:
-        raise InputError(f"{path}: `non_emotion` takes `share` or `confidence`, not both.")
     return recipe
 
 

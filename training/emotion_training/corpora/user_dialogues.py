@@ -11,7 +11,6 @@ from emotion_models.labelled_files import Row, format_of, label_name, read_rows,
 from emotion_models.text import comparison_key
 from emotion_training.corpora.example import Dialogue
 from emotion_training.corpora.subtitles import Wanted
-from emotion_training.corpora.user_files import renamed
 
 _REPLY_COLUMN = re.compile(r"reply(_\d+)?")
 _TURN_LIST = re.compile(r'"turns"\s*:\s*\[')
@@ -30,7 +29,7 @@ def _named_dialogues(path: Path, columns: Mapping[str, str]) -> Iterator[tuple[s
     lines = (line for _, line in stream_lines(path) if line.strip())
     if format_of(path) == ".jsonl" and _TURN_LIST.search(next(lines, "")):
         return ((" ".join(one.turns), one) for one in _turn_lists(path))
-    rows = [renamed(row, columns) for row in read_rows(path)]
+    rows = read_rows(path, columns)
     names = {name for row in rows for name in row.cells}
     id_column = next((name for name in _ID_COLUMNS if name in names), None)
     if not rows or any(map(_REPLY_COLUMN.fullmatch, names)):

@@ -16,13 +16,7 @@ def read_examples(path: Path, columns: Mapping[str, str] | None = None) -> list[
     """`columns` gives the file's own name for any of text, reply, act, emotion, risk and language."""
     if format_of(path) in (".yml", ".yaml"):
         return list(_nlu_examples(path))
-    return [_example(renamed(row, columns or {})) for row in read_rows(path)]
-
-
-def renamed(row: Row, columns: Mapping[str, str]) -> Row:
-    if missing := set(columns.values()) - set(row.cells):
-        raise InputError(f"{row.place}: there is no column named '{missing.pop()}'.")
-    return Row(row.cells | {ours: row.cells[theirs] for ours, theirs in columns.items()}, row.place)
+    return [_example(row) for row in read_rows(path, columns)]
 
 
 def _example(row: Row) -> Example:
