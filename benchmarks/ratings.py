@@ -1,6 +1,6 @@
 """Blind ratings: shuffles several systems' replies into one sheet, and counts the rated sheet by system.
 
-A rater adds the columns `sensible` (makes sense here, and is kind) and `specific` (would not suit most other messages of
+A rater adds the columns `sensible` (makes sense here, and is kind) and `specific` (would not suit most messages of
 the same feeling), each 0 or 1. The sheet does not name the systems; scoring repeats the shuffle to find them.
 """
 

@@ -22,6 +22,7 @@ Chooser = Callable[[Array, Array], tuple[Array, Array]]
 class Hypothesis:
     ids: list[int]
     mean_log_probability: float
+    least_log_probability: float
     is_complete: bool
     attention: Array  # [steps, source length]
 
@@ -58,10 +59,41 @@ def sampler(rngs: Sequence[np.random.Generator], count: int, temperature: float,
     return choose
 
 
+@dataclass(frozen=True)
+class StatePair:
+    """The state of a guided step: that under the emotion, and that under neutral."""
+
+    own: Any
+    plain: Any
+
+    def __len__(self) -> int:
+        return len(self.own)
+
+    def __getitem__(self, rows: Array) -> "StatePair":
+        return StatePair(self.own[rows], self.plain[rows])
+
+
+def guided(own: Step, plain: Step, guidance: float) -> Step:
+    """Classifier-free guidance: log p(token | emotion) + guidance * log (p(token | emotion) / p(token | neutral)).
+
+    A token that neutral does not offer counts as being as likely as the last that it does.
+    """
+
+    def step(previous: Array, states: StatePair) -> Sequence[Any]:
+        tokens, scores, state, attention = own(previous, states.own)
+        plain_tokens, plain_scores, plain_state, _ = plain(previous, states.plain)
+        is_same = tokens[:, :, None] == plain_tokens[:, None]
+        baseline = np.where(is_same, plain_scores[:, None], plain_scores[:, None, -1:]).max(axis=2)
+        scores = scores + guidance * (scores - baseline)
+        return tokens, scores - np.logaddexp.reduce(scores, 1, keepdims=True), StatePair(state, plain_state), attention
+
+    return step
+
+
 def decode(step: Step, state: Any, max_tokens: int, choose: Chooser) -> list[Hypothesis]:
     """One hypothesis for each row of `state`."""
-    previous, totals = np.full(len(state), START, np.int64), np.zeros(len(state))
-    trail: list[tuple[Array, Array, Array]] = []
+    previous, totals, leasts = np.full(len(state), START, np.int64), np.zeros(len(state)), np.zeros(len(state))
+    trail: list[tuple[Array, ...]] = []
     while len(trail) < max_tokens and (previous != END).any():
         tokens, scores, state, attention = step(previous, state)
         if not trail:
@@ -70,22 +102,21 @@ def decode(step: Step, state: Any, max_tokens: int, choose: Chooser) -> list[Hyp
         finished = previous == END
         tokens[finished], scores[finished, 0], scores[finished, 1:] = END, 0, -np.inf
         parents, picks = choose(scores, totals)
-        previous, totals, state = tokens[parents, picks], totals[parents] + scores[parents, picks], state[parents]
+        previous, chosen, state = tokens[parents, picks], scores[parents, picks], state[parents]
+        totals, leasts = totals[parents] + chosen, np.minimum(leasts[parents], chosen)
         trail.append((parents, previous, attention))
-    return _traced_back(trail, totals)
+    return _traced_back(trail, totals, leasts)
 
 
-def _traced_back(trail: Sequence[tuple[Array, Array, Array]], totals: Array) -> list[Hypothesis]:
+def _traced_back(trail: Sequence[tuple[Array, ...]], totals: Array, leasts: Array) -> list[Hypothesis]:
     rows, columns, weights = np.arange(len(totals)), [], []
     for parents, tokens, attention in reversed(trail):
         columns.append(tokens[rows])
         rows = parents[rows]
         weights.append(attention[rows])
-    hypotheses = []
-    for ids, total, attention in zip(
-        np.stack(columns[::-1], 1).tolist(), totals, np.stack(weights[::-1], 1), strict=True
-    ):
+    hypotheses, attentions = [], np.stack(weights[::-1], 1)
+    for row, ids in enumerate(np.stack(columns[::-1], 1).tolist()):
         length = ids.index(END) if END in ids else len(ids)
-        is_complete = END in ids and bool(total > -np.inf)  # A beam that is too wide has rows to spare.
-        hypotheses.append(Hypothesis(ids[:length], float(total) / (length + 1), is_complete, attention[:length]))
+        mean = float(totals[row]) / (length + 1)
+        hypotheses.append(Hypothesis(ids[:length], mean, float(leasts[row]), END in ids, attentions[row, :length]))
     return hypotheses

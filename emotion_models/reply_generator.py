@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from emotion_models.decoding import TOP_K, Chooser, Hypothesis, beam, decode, sampler
+from emotion_models.decoding import TOP_K, Chooser, Hypothesis, StatePair, Step, beam, decode, guided, sampler
 from emotion_models.devices import CPU, resolve_device
 from emotion_models.errors import InputError
 from emotion_models.folder import FolderPath, ModelFolder
@@ -22,6 +22,7 @@ BATCH_SIZE = 64
 DECODINGS = ("greedy", "beam", "sample")
 TEMPERATURE = 0.8
 MIN_SHARE = 0.1
+MAX_GUIDANCE = 10
 
 Turns = Sequence[str]
 
@@ -66,20 +67,29 @@ class ReplyGenerator:
         *,
         decoding: str = "greedy",
         beam_size: int = 4,
+        guidance: float = 0,
         seed: int | None = None,
     ) -> list[str]:
-        """A reply to each message, which is a text or a list of turns, oldest first."""
+        """A reply to each message, which is a text or a list of turns, oldest first.
+
+        `guidance` above 0 favours the words that set the emotion apart from neutral, at twice the cost.
+        """
         require_one_of(emotion, self.emotions, "emotion")
         size = beam_size if require_one_of(decoding, DECODINGS, "decoding") == "beam" else 1
         if type(size) is not int or not 1 <= size <= TOP_K:
             raise InputError(f"beam_size must be a whole number from 1 to {TOP_K}, not {size!r}.")
+        if type(guidance) not in (int, float) or not 0 <= guidance <= MAX_GUIDANCE:
+            raise InputError(f"guidance must be a number from 0 to {MAX_GUIDANCE}, not {guidance!r}.")
+        if guidance and NEUTRAL not in self.emotions:
+            raise InputError("guidance needs a generator that has learned neutral replies.")
         everything = [[one] if isinstance(one, str) else one for one in as_list(messages)]
         replies = []
         for start in range(0, len(everything), BATCH_SIZE):
             batch = everything[start : start + BATCH_SIZE]
             rngs = [_rng(seed, turns, emotion) for turns in batch if decoding == "sample"]
             choose = sampler(rngs, 1, TEMPERATURE, MIN_SHARE) if rngs else beam(size)
-            for turns, group in zip(batch, self.decode(batch, [emotion] * len(batch), choose, size), strict=True):
+            groups = self.decode(batch, [emotion] * len(batch), choose, size, guidance)
+            for turns, group in zip(batch, groups, strict=True):
                 best = max(group, key=lambda one: (one.is_complete, one.mean_log_probability))
                 replies.append(self.vocabulary.text(best.ids, _names(turns)))
         return replies
@@ -98,21 +108,24 @@ class ReplyGenerator:
         return candidates
 
     def decode(
-        self, conversations: Sequence[Turns], emotions: Sequence[str], choose: Chooser, count: int
+        self, conversations: Sequence[Turns], emotions: Sequence[str], choose: Chooser, count: int, guidance: float = 0
     ) -> list[list[Hypothesis]]:
         """`count` hypotheses for each conversation, all in one batch."""
         if not conversations:
             return []
+        source = padded([self.vocabulary.source(one) for one in conversations])
+        step, state = self._begin(source, emotions, count)
+        if guidance:
+            plain_step, plain_state = self._begin(source, [NEUTRAL] * len(source), count)
+            step, state = guided(step, plain_step, guidance), StatePair(state, plain_state)
+        hypotheses = decode(step, state, self.vocabulary.max_tokens, choose)
+        return [hypotheses[start : start + count] for start in range(0, len(hypotheses), count)]
+
+    def _begin(self, source: Array, emotions: Sequence[str], count: int) -> tuple[Step, Any]:
         numbers = np.array([self.emotions.index(emotion) for emotion in emotions], np.int64)
-        state, *parts = self._runtime.encode(padded([self.vocabulary.source(one) for one in conversations]), numbers)
-        rows = np.arange(len(conversations)).repeat(count)
-        hypotheses = decode(
-            lambda previous, state: self._runtime.step(previous, state, numbers[rows], *parts),
-            state[rows],
-            self.vocabulary.max_tokens,
-            choose,
-        )
-        return [hypotheses[start : start + count] for start in range(0, len(rows), count)]
+        first, *parts = self._runtime.encode(source, numbers)
+        rows = np.arange(len(source)).repeat(count)
+        return lambda previous, state: self._runtime.step(previous, state, numbers[rows], *parts), first[rows]
 
 
 def require_seed(seed: int | None) -> int | None:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from emotion_models.decoding import END, START, beam, decode, sampler
+from emotion_models.decoding import END, START, StatePair, beam, decode, guided, sampler
 from emotion_models.vocabulary import Vocabulary, names_in
 
 A, B, C = 4, 5, 6
@@ -85,3 +85,20 @@ def test_spacing_capitals_and_the_users_names_are_put_back(vocabulary):
     ids = vocabulary.ids("i'm sorry, sam. on mondays?")
     assert vocabulary.text(ids, names_in("Hello, this is Sam")) == "I'm sorry, Sam. On Mondays?"
     assert names_in("Sadly my TV in Paris is BROKEN") == {"tv": "TV", "paris": "Paris"}
+
+
+def test_a_hypothesis_knows_its_least_likely_token():
+    (greedy,) = decoded(beam(1), 1)
+    assert greedy.least_log_probability == pytest.approx(math.log(0.4))
+
+
+def test_guidance_favours_what_neutral_would_not_say():
+    def offering(shares):
+        return lambda _, state: (np.array([list(shares)]), np.log([list(shares.values())]), state + 1, None)
+
+    step = guided(offering({A: 0.5, B: 0.3, END: 0.2}), offering({A: 0.8, C: 0.1, B: 0.1}), 1)
+    tokens, scores, states, _ = step(np.array([START]), StatePair(np.zeros(1), np.ones(1)))
+    expected = np.array([0.5**2 / 0.8, 0.3**2 / 0.1, 0.2**2 / 0.1])
+    assert tokens.tolist() == [[A, B, END]]
+    assert np.exp(scores[0]) == pytest.approx(expected / expected.sum())
+    assert (states.own, states.plain) == (1, 2)

@@ -16,6 +16,7 @@ def add_generator_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--on", metavar="SOURCE", help="a corpus or a file of messages (default: the test split)")
     parser.add_argument("--messages", type=_at_least_two, help="how many to answer (default: the recipe's)")
     parser.add_argument("--decoding", choices=DECODINGS, default="sample", help="default: %(default)s")
+    parser.add_argument("--guidance", type=float, default=0, help="how far to steer from neutral (default: 0)")
     parser.add_argument("--embedder", help="the sentence encoder that measures relevance (default: all-MiniLM-L6-v2)")
     _add_out_option(parser)
 

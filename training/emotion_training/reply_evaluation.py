@@ -68,7 +68,7 @@ class Evaluation:
     def __init__(
         self, recipe: GeneratorRecipe, workspace: Workspace, dialogues: Dialogues, options: argparse.Namespace
     ) -> None:
-        self._device, self.decoding = workspace.device, options.decoding
+        self._device, self.decoding, self.guidance = workspace.device, options.decoding, options.guidance
         self._test = dialogues.held_out("test")
         self.messages = _messages(recipe, workspace.data, options.on, options.messages or recipe.test_messages)
         tagger = ModelFolder.read(EmotionTagger.KIND, workspace.model_of(recipe.tagger))
@@ -83,7 +83,7 @@ class Evaluation:
         generator = self._generator(folder)
         emotions = _asked_for(generator)
         replies = {
-            emotion: generator.generate(self.messages, emotion, decoding=self.decoding, seed=0)
+            emotion: generator.generate(self.messages, emotion, decoding=self.decoding, guidance=self.guidance, seed=0)
             for emotion in tqdm(emotions, "replying", delay=2, mininterval=5)
         }
         network = stored_network(folder).to(self._device)

@@ -25,6 +25,7 @@ def write_report(evaluation: Evaluation, results: Mapping[str, Result], out: Pat
     about = {
         "messages": len(evaluation.messages),
         "decoding": evaluation.decoding,
+        "guidance": evaluation.guidance,
         "judge_accuracy": evaluation.judge_accuracy,
     }
     out.mkdir(parents=True, exist_ok=True)
