@@ -69,6 +69,13 @@ def test_add_changes_no_result_and_a_marked_response_shows_each_mode(bot, monkey
     assert "Plain." not in cheer_up("generate", {"text": "Plain.", "metadata": {"emotional": "generate"}})
 
 
+def test_a_bot_trains_again_when_rasa_restores_the_components_from_its_cache(bot):
+    main(["add", str(bot), "--crisis"])
+    train(bot)
+    edit(bot / "domain.yml", lambda domain: domain["responses"].update(utter_crisis=[{"text": "Call us."}]))
+    assert texts(say(load_agent(train(bot)), "a", "I want to end my life")) == ["Call us."]
+
+
 def test_the_recipes_interrupt_a_form_that_takes_any_text_and_leave_the_stories(bot):
     def add_form(domain):
         domain["intents"].append("sign_up")

@@ -34,7 +34,8 @@ class Classifier(Component):
     def fingerprint_addon(cls, config: dict[str, Any]) -> str:
         """Rasa's cache sees neither the model folder nor any code outside the component's own class."""
         with config_errors(cls.__name__):
-            check_options(config, cls.OPTIONS)
+            # Only this option: for a component that it restores, Rasa passes a config of its own.
+            check_options({"model": config.get("model")}, cls.OPTIONS)
             return f"{version('rasa-emotion')} {ModelFolder.read(cls.KIND, config.get('model')).fingerprint()}"
 
     def _train(self, examples: LabelledExamples) -> None:
