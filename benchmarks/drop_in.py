@@ -68,7 +68,9 @@ def outcome(bot: Path, script: list[str], message: str) -> tuple[dict[str, objec
         results["live replies"] = [chat(server, f"script-{turn // 6}", text) for turn, text in enumerate(script)]
         chat(server, "probe", message)
         events = json.loads(http(f"{server.url}/conversations/probe/tracker"))["events"]
-    return results, next(event["metadata"]["utter_action"] for event in events if event["event"] == "bot")
+    if not (responses := [event["metadata"]["utter_action"] for event in events if event["event"] == "bot"]):
+        sys.exit("The bot does not answer --message with a response: choose another.")
+    return results, responses[0]
 
 
 def show_modes(bot: Path, response: str, message: str) -> None:

@@ -40,6 +40,8 @@ sources:
   - {file: ../text/train/replies/setbacks.tsv, assume: *harmless, vary_prob: 0.4}
   - {file: ../text/train/replies/work.tsv, assume: *harmless, vary_prob: 0.4}
   - {file: ../text/train/replies/customers.tsv, assume: *harmless, vary_prob: 0.4}
+  - {file: ../text/train/replies/framed_stories.tsv, assume: *harmless, vary_prob: 0.3}
+  - {file: ../text/train/polite.tsv, assume: *harmless, draw: 300, vary_prob: 0.5}
   - {file: ../text/train/replies_low.tsv, columns: &reply {text: reply, emotion: reply_emotion}, assume: *harmless, draw: 400}
   - {file: ../text/train/replies_high.tsv, columns: *reply, assume: *harmless, draw: 400}
   - {file: ../text/train/replies_plain.tsv, columns: *reply, assume: *harmless, draw: 600}
