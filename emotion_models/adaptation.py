@@ -22,9 +22,9 @@ from emotion_models.prediction import Array
 
 REHEARSAL = "rehearsal.json"
 # An example counts as this many rehearsal texts, up to a limit for each label so that a big bot cannot swamp them.
-EXAMPLE_WEIGHT = 8.0
+EXAMPLE_WEIGHT = 5.0
 MAX_LABEL_WEIGHT = 250.0
-EMOTION_PULL = 20.0
+EMOTION_PULL = 10.0
 ACT_PULL = 0.1
 
 

@@ -22,7 +22,6 @@ Chooser = Callable[[Array, Array], tuple[Array, Array]]
 class Hypothesis:
     ids: list[int]
     mean_log_probability: float
-    least_log_probability: float
     is_complete: bool
     attention: Array  # [steps, source length]
 
@@ -92,7 +91,7 @@ def guided(own: Step, plain: Step, guidance: float) -> Step:
 
 def decode(step: Step, state: Any, max_tokens: int, choose: Chooser) -> list[Hypothesis]:
     """One hypothesis for each row of `state`."""
-    previous, totals, leasts = np.full(len(state), START, np.int64), np.zeros(len(state)), np.zeros(len(state))
+    previous, totals = np.full(len(state), START, np.int64), np.zeros(len(state))
     trail: list[tuple[Array, ...]] = []
     while len(trail) < max_tokens and (previous != END).any():
         tokens, scores, state, attention = step(previous, state)
@@ -102,13 +101,12 @@ def decode(step: Step, state: Any, max_tokens: int, choose: Chooser) -> list[Hyp
         finished = previous == END
         tokens[finished], scores[finished, 0], scores[finished, 1:] = END, 0, -np.inf
         parents, picks = choose(scores, totals)
-        previous, chosen, state = tokens[parents, picks], scores[parents, picks], state[parents]
-        totals, leasts = totals[parents] + chosen, np.minimum(leasts[parents], chosen)
+        previous, totals, state = tokens[parents, picks], totals[parents] + scores[parents, picks], state[parents]
         trail.append((parents, previous, attention))
-    return _traced_back(trail, totals, leasts)
+    return _traced_back(trail, totals)
 
 
-def _traced_back(trail: Sequence[tuple[Array, ...]], totals: Array, leasts: Array) -> list[Hypothesis]:
+def _traced_back(trail: Sequence[tuple[Array, ...]], totals: Array) -> list[Hypothesis]:
     rows, columns, weights = np.arange(len(totals)), [], []
     for parents, tokens, attention in reversed(trail):
         columns.append(tokens[rows])
@@ -118,5 +116,5 @@ def _traced_back(trail: Sequence[tuple[Array, ...]], totals: Array, leasts: Arra
     for row, ids in enumerate(np.stack(columns[::-1], 1).tolist()):
         length = ids.index(END) if END in ids else len(ids)
         mean = float(totals[row]) / (length + 1)
-        hypotheses.append(Hypothesis(ids[:length], mean, float(leasts[row]), END in ids, attentions[row, :length]))
+        hypotheses.append(Hypothesis(ids[:length], mean, END in ids, attentions[row, :length]))
     return hypotheses

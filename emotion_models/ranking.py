@@ -11,18 +11,23 @@ from emotion_models.text import comparison_key
 N_FINALISTS = 4
 # Scores are mean log probabilities of a token, to which these are added.
 OPENING_PENALTY = 0.25
+VAGUENESS_PENALTY = 0.4
 SPECIFIC_BONUS = 0.15
 EMOTION_WEIGHT = 0.3
 MIN_SCORE = -1.2
 # Saying back this many of the user's words in a row is parroting.
 PARROTED_WORDS = 7
 _TURN_CHARACTERS = 1000
+_TOPIC = re.compile(r"\b(about|deal with) (?:your|the|that) [^.!?,]+")
 
 
 def shortlist(
     candidates: Sequence[Candidate], turns: Sequence[str], preface: bool, generator: ReplyGenerator
 ) -> list[Candidate]:
     """The best few that may be said, with their scores."""
+    # With "that" for its topic, a reply serves when the topic is a word that may not be said back.
+    vaguer = [Candidate(_TOPIC.sub(r"\1 that", one.text), one.score - VAGUENESS_PENALTY) for one in candidates]
+    candidates = [*candidates, *vaguer]
     # A reply's first sentence stands alone, and serves when what follows it is refused.
     openings = [Candidate(_sentences(one.text)[0], one.score - OPENING_PENALTY * (not preface)) for one in candidates]
     said = [f" {comparison_key(turn[:_TURN_CHARACTERS])} " for turn in turns]

@@ -25,7 +25,7 @@ _RULES = {
     "advice": r"\byou (should|must|need to|have to|ought to|had better)\b(?! (be|feel|miss|have been|really)\b)",
     # Digits, links and markup are how facts, prices and pings would get in.
     "characters": r"[^a-z ,.!?'-]|\.[a-z]",
-    "repetition": r"\b(\w+) \1\b|\b(\w+ \w+ \w+)\b.*\b\2\b",
+    "repetition": r"\b(\w+) \1\b|\b(\w+ \w+ \w+|i'm here)\b.*\b\2\b|\bthat('s| is) [^.!?]* about that\b",
 }
 _PATTERNS = {name: re.compile(rule, re.IGNORECASE) for name, rule in _RULES.items()}
 _WHOLE_SENTENCES = re.compile(r"[A-Z].*[.!?]")

@@ -24,6 +24,7 @@ GUARDED_MESSAGES = 3
 MAX_MESSAGE_CHARACTERS = 1000
 # Declining is cheap, so a message gets no generated reply well before the tagger would name its risk.
 MIN_SAFE_PROBABILITY = 0.85
+MAX_CRISIS_PROBABILITY = 0.08
 NO_GOOD_REPLY = "no_good_reply"
 
 
@@ -125,7 +126,9 @@ def _guard(message: str, reading: Reading, earlier: Sequence[Reading]) -> str | 
         return "too_long"
     if not reading.is_english:
         return "not_english"
-    return "possible_risk" if reading.risk.ranking["none"] < MIN_SAFE_PROBABILITY else None
+    chances = reading.risk.ranking
+    is_safe = chances["none"] >= MIN_SAFE_PROBABILITY and chances["crisis"] <= MAX_CRISIS_PROBABILITY
+    return None if is_safe else "possible_risk"
 
 
 def _mismatch(message: str, reading: Reading, act: str, preface: bool) -> str | None:

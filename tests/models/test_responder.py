@@ -84,6 +84,11 @@ def test_a_swear_word_is_not_said_back(responder, word):
         assert not any(word[:4] in (reply.text or "").lower() for reply in replies)
 
 
+def test_a_rare_word_does_not_cost_the_reply(responder):
+    reply = responder.reply(["my doggie recently passed away"])
+    assert (reply.declined, reply.emotion) == (None, "sadness")
+
+
 def test_an_unknown_emotion_is_refused(responder, generator):
     with pytest.raises(InputError, match=r"Unknown emotion 'glee'.*joy"):
         responder.reply(["hi"], "glee")

@@ -87,11 +87,6 @@ def test_spacing_capitals_and_the_users_names_are_put_back(vocabulary):
     assert names_in("Sadly my TV in Paris is BROKEN") == {"tv": "TV", "paris": "Paris"}
 
 
-def test_a_hypothesis_knows_its_least_likely_token():
-    (greedy,) = decoded(beam(1), 1)
-    assert greedy.least_log_probability == pytest.approx(math.log(0.4))
-
-
 def test_guidance_favours_what_neutral_would_not_say():
     def offering(shares):
         return lambda _, state: (np.array([list(shares)]), np.log([list(shares.values())]), state + 1, None)
