@@ -6,6 +6,7 @@ actions do nothing. Then it marks the response to MESSAGE in each of the three m
 
 import argparse
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -21,6 +22,8 @@ from emotion_training.corpora.user_files import read_examples
 
 SEEDED = ("DIETClassifier", "ResponseSelector", "TEDPolicy", "UnexpecTEDIntentPolicy")
 RASA = Path(find_spec("rasa").origin).parent
+# Rasa averages its scores in the order of a set, which would change their last digits from run to run.
+os.environ["PYTHONHASHSEED"] = "0"
 yaml = YAML(typ="safe")
 yaml.default_flow_style = False
 

@@ -12,12 +12,18 @@ N_FINALISTS = 4
 # Scores are mean log probabilities of a token, to which these are added.
 OPENING_PENALTY = 0.25
 VAGUENESS_PENALTY = 0.4
+PRESUMPTION_PENALTY = 0.6
 SPECIFIC_BONUS = 0.15
 EMOTION_WEIGHT = 0.3
 MIN_SCORE = -1.2
 # Saying back this many of the user's words in a row is parroting.
 PARROTED_WORDS = 7
 _TURN_CHARACTERS = 1000
+# These assume a story that the user may not have told, and were mostly rated wrong on dev messages.
+_PRESUMPTION = re.compile(
+    r"worked out|time flies|miss out|many memories|lot to take in|quite something|be there for|glad you had \w+ .*there|"
+    r"your turn|didn't expect that about [^!]*\.|takes honesty|on your mind|How do you feel about (your|the) |not asking"
+)
 _TOPIC = re.compile(r"\b(about|deal with) (?:your|the|that) [^.!?,]+")
 
 
@@ -35,7 +41,15 @@ def shortlist(
     scores: dict[str, float] = {}
     for one in openings if preface else [*candidates, *openings]:
         scores[one.text] = max(one.score, scores.get(one.text, one.score))
-    ranked = [Candidate(text, score + SPECIFIC_BONUS * lexicon.echoes(text, heard)) for text, score in scores.items()]
+    ranked = [
+        Candidate(
+            text,
+            score
+            + SPECIFIC_BONUS * lexicon.echoes(text, heard)
+            - PRESUMPTION_PENALTY * bool(_PRESUMPTION.search(text)),
+        )
+        for text, score in scores.items()
+    ]
     finalists: list[Candidate] = []
     for one in sorted(ranked, key=lambda one: -one.score):
         if one.score < MIN_SCORE or len(finalists) == N_FINALISTS:
