@@ -21,8 +21,9 @@ PARROTED_WORDS = 7
 _TURN_CHARACTERS = 1000
 # These assume a story that the user may not have told, and were mostly rated wrong on dev messages.
 _PRESUMPTION = re.compile(
-    r"worked out|time flies|miss out|many memories|lot to take in|quite something|be there for|glad you had \w+ .*there|"
-    r"your turn|didn't expect that about [^!]*\.|takes honesty|on your mind|How do you feel about (your|the) |not asking"
+    r"worked out|time flies|miss out|many memories|lot to take in|quite something|be there for|your turn|not asking|"
+    r"glad you had \w+ .*there|didn't expect that about [^!]*\.|takes honesty|on your mind|"
+    r"How do you feel about (your|the) "
 )
 _TOPIC = re.compile(r"\b(about|deal with) (?:your|the|that) [^.!?,]+")
 
