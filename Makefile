@@ -27,8 +27,8 @@ test: .venv/.dev browser
 	$(BIN)/mypy
 	$(BIN)/pytest
 	# Action servers and GPU hosts have a newer Python, numpy 2 and no Rasa.
-	$(UV) run --isolated --no-project --python "$(NEW_PYTHON)" --with-editable . --with "numpy>=2" --with rasa-sdk \
-		--with pytest --with hypothesis pytest tests/models tests/no_rasa
+	PYENV_VERSION=$(NEW_PYTHON) $(UV) run --isolated --no-project --python "$(NEW_PYTHON)" --with-editable . \
+		--with "numpy>=2" --with rasa-sdk --with pytest --with hypothesis pytest tests/models tests/no_rasa
 
 browser: .venv/.dev
 	@command -v chromium || command -v chromium-browser || \

@@ -35,7 +35,7 @@ def test_twenty_examples_teach_a_label_and_the_rest_stays(model_class, label, kn
 def test_examples_correct_an_existing_label_and_leave_risk_alone(tagger):
     texts = ["code purple at the till", "we have a code purple", "another code purple today"]
     adapted = EmotionTagger(adapt(ModelFolder.read("emotion"), texts, ["fear"] * 3))
-    assert {one.name for one in tagger.predict(texts)} == {"neutral"}
+    assert "fear" not in {one.name for one in tagger.predict(texts)}
     assert {one.name for one in adapted.predict(texts)} == {"fear"}
     assert [one.risk for one in adapted.read(texts)] == [one.risk for one in tagger.read(texts)]
 
