@@ -27,9 +27,11 @@ def clean_pairs(recipe: GeneratorRecipe, data: Path, split: Split | None) -> Ite
                 continue
             if recipe.as_assistant and objection(normalise(pair.reply)):
                 continue
-            if (key := hash((pair.earlier, text, reply))) not in seen or not recipe.drop_duplicates:
+            if recipe.drop_duplicates:
+                if (key := hash((pair.earlier, text, reply))) in seen:
+                    continue
                 seen.add(key)
-                yield number, pair
+            yield number, pair
 
 
 def read_pairs(
