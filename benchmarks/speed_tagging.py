@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
 
+import numpy as np
 from common import print_header, print_row
 from latency import median_ms, short_and_long
 from speed_plugin import write_init_bot
@@ -20,6 +21,7 @@ from speed_plugin import write_init_bot
 from emotion_models import ActClassifier, EmotionTagger
 
 DISTILBERT = "distilbert/distilbert-base-uncased"
+ROUNDS = 6
 Tag = Callable[[str], object]
 
 
@@ -67,7 +69,11 @@ def main() -> None:
     inputs = [texts[: options.messages] for texts in short_and_long()]
     loaders = {"Both taggers": taggers, "DistilBERT, torch fp32": distilbert, "DIET pipeline": diet}
     calls = {name: load(options.threads) for name, load in loaders.items()}
-    times = {name: [median_ms(call, texts) for texts in inputs] for name, call in calls.items()}
+    # The systems take turns, so that a busy spell on a shared machine does not fall on one of them.
+    rounds = [
+        [[median_ms(call, texts[at::ROUNDS]) for texts in inputs] for call in calls.values()] for at in range(ROUNDS)
+    ]
+    times = dict(zip(calls, np.median(rounds, axis=0), strict=True))
     print_header(f"Threads: {options.threads}", "Support message, ms", "Times ours", "Ten of them, ms", "Times ours")
     for name, row in times.items():
         pairs = zip(row, times["Both taggers"], strict=True)

@@ -28,7 +28,7 @@ from emotion_training.corpora.example import Example
 from emotion_training.corpora.pairs import clean_pairs
 from emotion_training.generator_data import Batch, Batcher, Pair
 from emotion_training.generator_networks import Model, build_model
-from emotion_training.generator_training import token_losses
+from emotion_training.generator_training import training_loss
 from emotion_training.loop import fit
 from emotion_training.recipes import GeneratorRecipe, read_generator_recipe
 from emotion_training.workspace import Workspace
@@ -60,7 +60,7 @@ def untrained(recipe: GeneratorRecipe, examples: Sequence[Example], workspace: W
     vectors = workspace.folder / "empty.vec"
     vectors.write_text(f"0 {recipe.lstm.vector_width}\n")
     lstm = recipe.lstm.copy(update={"vectors": vectors})
-    return build_model(recipe.copy(update={"lstm": lstm}), examples, list(EMOTIONS), workspace)
+    return build_model(recipe.copy(update={"lstm": lstm}), examples, list(EMOTIONS), workspace, {})
 
 
 def batches_of(model: Model, recipe: GeneratorRecipe, examples: Sequence[Example]) -> list[Batch]:
@@ -74,7 +74,7 @@ def train_ours(
 ) -> None:
     def loss_of(batch: Batch) -> torch.Tensor:
         clock.tick()
-        return token_losses(model.network, batch).mean()
+        return training_loss(model.network, batch)
 
     with suppress(TimeUpError):
         settings = {"settings": recipe.optimiser, "seed": 0, "workspace": workspace, "dev_scores": dict}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from emotion_models import paper_features
-from emotion_models.act_terms import Terms, term_matrix, terms_of
+from emotion_models.act_terms import TermRows, Terms, terms_of
 from emotion_models.devices import CPU
 from emotion_models.folder import FolderPath, ModelFolder
 from emotion_models.forest import Forest
@@ -44,7 +44,7 @@ class ActClassifier:
     def features(self, texts: Sequence[str]) -> Any:
         """[texts, features]: dense for the paper's model, and otherwise sparse."""
         if not self._paper_tables:
-            return term_matrix(self.terms(texts), self.columns, self.encoded(texts))
+            return TermRows(self.terms(texts), self.columns, self.encoded(texts))
         stop_words = frozenset(self._paper_tables["stop_words"])
         sentences = [paper_features.analyse(text, self._tagger, stop_words) for text in texts]
         return paper_features.feature_matrix(sentences, self._paper_tables["frequent_triplets"])

@@ -49,19 +49,35 @@ def terms_of(text: str, families: Collection[str], tagger: PosTagger) -> Terms:
     return terms
 
 
-def term_matrix(rows: Sequence[Terms], columns: Mapping[str, int], dense: Array | None = None) -> csr_matrix:
-    """[rows, dense features + columns]. Unknown terms are dropped."""
-    dense = np.empty((len(rows), 0), np.float32) if dense is None else dense
-    width = dense.shape[1]
-    indices, values, starts = [np.empty(0, np.int32)], [np.empty(0, np.float32)], [0]
-    for terms, vector in zip(rows, dense, strict=True):
-        known = [term for term in terms if term in columns]
-        indices += [np.arange(width, dtype=np.int32), width + np.array([columns[term] for term in known], np.int32)]
-        values += [vector, np.array([terms[term] for term in known], np.float32)]
-        starts.append(starts[-1] + width + len(known))
-    return csr_matrix(
-        (np.concatenate(values), np.concatenate(indices), starts), shape=(len(rows), width + len(columns))
-    )
+class TermRows:
+    """A matrix [rows, dense features + columns], without the unknown terms.
+
+    It multiplies by itself, since making a SciPy matrix of one message costs more than the product.
+    """
+
+    def __init__(self, rows: Sequence[Terms], columns: Mapping[str, int], dense: Array | None = None) -> None:
+        self._dense = np.empty((len(rows), 0), np.float32) if dense is None else dense
+        self._width = self._dense.shape[1] + len(columns)
+        self._cells = []
+        for terms in rows:
+            known = [term for term in terms if term in columns]
+            indices = self._dense.shape[1] + np.array([columns[term] for term in known], np.int32)
+            self._cells.append((indices, np.array([terms[term] for term in known], np.float32)))
+
+    def __matmul__(self, weight: Array) -> Array:
+        products: Array = self._dense @ weight[: self._dense.shape[1]]
+        for row, (indices, values) in enumerate(self._cells):
+            products[row] += values @ weight[indices]
+        return products
+
+    def sparse(self) -> csr_matrix:
+        first = np.arange(self._dense.shape[1], dtype=np.int32)
+        indices, values, starts = [np.empty(0, np.int32)], [np.empty(0, np.float32)], [0]
+        for (own_indices, own_values), vector in zip(self._cells, self._dense, strict=True):
+            indices += [first, own_indices]
+            values += [vector, own_values]
+            starts.append(starts[-1] + len(first) + len(own_indices))
+        return csr_matrix((np.concatenate(values), np.concatenate(indices), starts), (len(self._cells), self._width))
 
 
 def _masked(word: str) -> str:

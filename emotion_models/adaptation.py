@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from emotion_models.act_classifier import PAPER_TABLES, TERMS, ActClassifier
-from emotion_models.act_terms import term_matrix
+from emotion_models.act_terms import TermRows
 from emotion_models.emotion_tagger import EmotionTagger
 from emotion_models.errors import ModelError
 from emotion_models.folder import ModelFolder, json_bytes
@@ -55,7 +55,7 @@ def _adapt_acts(folder: ModelFolder, texts: Sequence[str], labels: Sequence[str]
     for terms in rows[: len(labels)]:
         for term in terms:
             columns.setdefault(term, len(columns))
-    features = term_matrix(rows, columns, classifier.encoded(texts))
+    features = TermRows(rows, columns, classifier.encoded(texts)).sparse()
     head = replace(head, weight=np.pad(head.weight, ((0, features.shape[1] - len(head.weight)), (0, 0))))
     used = np.unique(features.indices)
     part = _refit(replace(head, weight=head.weight[used]), features[:, used], labels, ACT_PULL)

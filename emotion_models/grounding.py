@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from emotion_models.folder import ModelFolder, json_bytes
 from emotion_models.text import comparison_key
@@ -28,6 +29,9 @@ class Lexicon:
     def files(self) -> dict[str, bytes]:
         return {LEXICON: json_bytes({"topics": sorted(self.topics), "free": sorted(self.free)})}
 
+    def freeing(self, text: str) -> "Lexicon":
+        return Lexicon(self.topics - _words(text), self.free | _words(text))
+
     def learn(self, pairs: Iterable[tuple[str, str]]) -> "Lexicon":
         """With the words of more replies, each given after its message."""
         used: Counter[str] = Counter()
@@ -49,8 +53,9 @@ class Lexicon:
         return bool(_words(reply) & _words(heard) - self.free - _GENDERED)
 
 
-def _words(text: str) -> set[str]:
-    return set(map(_singular, comparison_key(text).split()))
+@lru_cache(maxsize=64)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(map(_singular, comparison_key(text).split()))
 
 
 def _singular(word: str) -> str:

@@ -9,7 +9,7 @@ from emotion_models.prediction import Array
 
 WEIGHTS = "weights.safetensors"
 GRAPH_WEIGHTS = "graph_weights.json"
-ENCODED = ("source", "memory", "keys", "copy_keys")
+ENCODED = ("source", "memory", "keys", "copy_keys", "situations")
 STEP_INPUTS = ("previous", "state", "emotions", *ENCODED)
 
 

@@ -1,8 +1,11 @@
 """Words, part-of-speech tags and word roots, from NLTK's perceptron or from a spaCy pipeline."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Protocol
+
+import numpy as np
 
 from emotion_models.errors import ModelError
 from emotion_models.folder import ModelFolder
@@ -22,6 +25,18 @@ class PosTagger(Protocol):
     def roots(self, tokens: Sequence[str]) -> list[str]: ...
 
 
+class _RowPerceptron:
+    """Stands in for NLTK's, which adds its weights one by one. A feature's weights become a row when first used."""
+
+    def __init__(self, weights: Mapping[str, Mapping[str, float]], tags: Iterable[str]) -> None:
+        self._weights, self._tags = weights, sorted(tags, reverse=True)  # NLTK gives a tie to the later tag.
+        self._row = cache(lambda feature: np.array([weights[feature].get(tag, 0.0) for tag in self._tags]))
+
+    def predict(self, features: Iterable[str], _: bool) -> tuple[str, None]:
+        rows = [self._row(feature) for feature in features if feature in self._weights]
+        return self._tags[np.add.reduce(rows).argmax() if rows else 0], None
+
+
 class NltkTagger:
     """Its weights are in the model folder, and its roots are stems, so NLTK downloads nothing."""
 
@@ -31,6 +46,7 @@ class NltkTagger:
         from nltk.tag.perceptron import PerceptronTagger
 
         self._tagger = PerceptronTagger.decode_json_obj(folder.json(PERCEPTRON))
+        self._tagger.model = _RowPerceptron(self._tagger.model.weights, self._tagger.model.classes)
         self._stemmer = EnglishStemmer()
 
     def tags(self, tokens: Sequence[str]) -> list[str]:

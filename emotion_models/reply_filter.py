@@ -21,6 +21,9 @@ _RULES = {
     r"(love|adore) (that|how|hearing|the|your)|hate (that|how)|"
     r"feel (so |really )?(bad|awful|terrible|guilty|sad|sick)|(didn't|did not|never) expect(ed)?|can't believe)\b)",
     "fault": r"\bfault\b|\brefund|\bguarantee|\bpromise",
+    # Said back in a company's voice, these would be an admission.
+    "accusation": r"\b(scam|fraud|illegal|rip(ped)? ?off|racis[tm]|liar|incompeten|useless|"
+    r"negligen|discriminat|owed?s?\b)",
     "love": r"\blove you\b",
     "advice": r"\byou (should|must|need to|have to|ought to|had better)\b(?! (be|feel|miss|have been|really)\b)",
     # Digits, links and markup are how facts, prices and pings would get in.

@@ -15,6 +15,7 @@ from emotion_models.prediction import Prediction
 from emotion_models.ranking import best, shortlist
 from emotion_models.reply_emotions import reply_emotion
 from emotion_models.reply_generator import ReplyGenerator, require_seed
+from emotion_models.situations import Plan
 from emotion_models.text import as_list, normalise
 
 N_SAMPLES = 16
@@ -23,8 +24,8 @@ RECENT_TURNS = 20
 GUARDED_MESSAGES = 3
 MAX_MESSAGE_CHARACTERS = 1000
 # Declining is cheap, so a message gets no generated reply well before the tagger would name its risk.
-MIN_SAFE_PROBABILITY = 0.85
-MAX_CRISIS_PROBABILITY = 0.08
+MIN_SAFE_PROBABILITY = 0.75
+MAX_CRISIS_PROBABILITY = 0.12
 NO_GOOD_REPLY = "no_good_reply"
 
 
@@ -52,7 +53,7 @@ class Responder:
     ) -> None:
         if "risk" not in tagger.heads:
             raise ModelError("A responder needs a tagger that was trained for the risk task.")
-        self.generator, self._tagger, self._acts, self._seed = generator, tagger, acts, require_seed(seed)
+        self.generator, self.tagger, self._acts, self._seed = generator, tagger, acts, require_seed(seed)
 
     @classmethod
     def load(
@@ -76,13 +77,21 @@ class Responder:
         readings = self._read_groups([prompt.turns[::-2][:GUARDED_MESSAGES] for prompt in prompts])
         acts = self._acts.predict([prompt.turns[-1] for prompt in prompts])
         replies = [self._screen(*parts) for parts in zip(prompts, readings, acts, strict=True)]
-        allowed = [at for at, reply in enumerate(replies) if not reply.declined]
-        emotions = [replies[at].emotion for at in allowed]
-        contexts = [_context(prompts[at].turns, readings[at]) for at in allowed]
-        samples = self.generator.sample(contexts, emotions, N_SAMPLES, self._seed)
+        contexts = {at: _context(prompts[at].turns, readings[at]) for at, one in enumerate(replies) if not one.declined}
+        plans = {}
+        for at, chances in zip(contexts, self.generator.situation_chances(list(contexts.values())), strict=True):
+            feeling, act = readings[at][0].emotion, acts[at].name
+            plans[at] = self.generator.situations.plan(chances, feeling.ranking, act)
+            replies[at] = _planned(
+                replies[at].emotion, plans[at], reply_emotion(feeling.name, act), prompts[at].preface
+            )
+        allowed = [at for at in plans if not replies[at].declined]
+        emotions, situations = [replies[at].emotion for at in allowed], [plans[at].situation for at in allowed]
+        samples = self.generator.sample([contexts[at] for at in allowed], emotions, N_SAMPLES, self._seed, situations)
+        stocks = map(self.generator.stock_replies, situations, emotions)
         finalists = [
-            shortlist(candidates, prompts[at].turns, prompts[at].preface, self.generator)
-            for at, candidates in zip(allowed, samples, strict=True)
+            shortlist(() if plans[at].is_wary else own, stock, prompts[at].turns, prompts[at].preface, self.generator)
+            for at, own, stock in zip(allowed, samples, stocks, strict=True)
         ]
         verdicts = self._read_groups([[one.text for one in group] for group in finalists])
         for at, emotion, group, verdict in zip(allowed, emotions, finalists, verdicts, strict=True):
@@ -103,8 +112,15 @@ class Responder:
         return Reply(None, emotion, reason or (None if emotion in self.generator.emotions else NO_GOOD_REPLY))
 
     def _read_groups(self, groups: Sequence[Sequence[str]]) -> list[list[Reading]]:
-        readings = iter(self._tagger.read([text for group in groups for text in group]))
+        readings = iter(self.tagger.read([text for group in groups for text in group]))
         return [list(islice(readings, len(group))) for group in groups]
+
+
+def _planned(emotion: str, plan: Plan, guessed_emotion: str, preface: bool) -> Reply:
+    """A bot passes in the tagger's guess as it would a builder's choice, so a guess is known by its value."""
+    if declined := plan.declined or ("neutral" if preface and plan.mood == "open" else None):
+        return Reply(None, emotion, declined)
+    return Reply(None, plan.settle(emotion) if emotion == guessed_emotion else emotion)
 
 
 def _context(turns: Sequence[str], readings: Sequence[Reading]) -> Sequence[str]:

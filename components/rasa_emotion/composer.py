@@ -58,7 +58,7 @@ class Composer:
         self._reply: Callable[[Prompt], Awaitable[Reply]]
         if url is None:
             responder, threads = Responder.load(model, seed=seed), ThreadPoolExecutor(N_THREADS, "rasa-emotion")
-            self._emotions = responder.generator.emotions
+            self._emotions, self._tagger = responder.generator.emotions, responder.tagger
             self._reply = lambda prompt: asyncio.wrap_future(
                 threads.submit(responder.reply, prompt.turns, prompt.emotion, preface=prompt.preface)
             )
@@ -67,7 +67,7 @@ class Composer:
         else:
             # The server may be down now, so it is not asked which emotions it has.
             self._emotions, self._reply = EMOTIONS, RemoteResponder(url, token).reply
-        self._tagger = EmotionTagger.load()
+            self._tagger = EmotionTagger.load()
 
     def request_in(self, metadata: Any) -> Request | None:
         """What a response's metadata asks for, if anything."""

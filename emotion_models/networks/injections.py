@@ -44,6 +44,8 @@ class PerEmotion(nn.Module):
 class Injection(nn.Module):
     """The places at which an emotion can enter. Each leaves its first argument as it is, unless overridden."""
 
+    acts_on_encoder = False
+
     def source(self, vectors: Tensor, ids: Tensor, emotions: Tensor) -> tuple[Tensor, Tensor]:
         """[batch, length, E] and its ids [batch, length]"""
         return vectors, ids
@@ -84,12 +86,16 @@ class EmotionToken(Injection):
 class EncBef(EmotionToken):
     """An emotion token before the message."""
 
+    acts_on_encoder = True
+
     def source(self, vectors: Tensor, ids: Tensor, emotions: Tensor) -> tuple[Tensor, Tensor]:
         return torch.cat([self.vectors(emotions)[:, None], vectors], dim=1), functional.pad(ids, (1, 0), value=START)
 
 
 class EncAft(EmotionToken):
     """An emotion token after the message, and before the padding."""
+
+    acts_on_encoder = True
 
     def source(self, vectors: Tensor, ids: Tensor, emotions: Tensor) -> tuple[Tensor, Tensor]:
         ids, vectors = functional.pad(ids, (0, 1), value=PAD), functional.pad(vectors, (0, 0, 0, 1))
@@ -144,6 +150,8 @@ class DecProj(Injection):
 class EncAtt(Injection):
     """Eq. 12: each emotion has its own attention matrix, inside a tanh. D D S"""
 
+    acts_on_encoder = True
+
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
         self.change = PerEmotion(sizes.n_emotions, sizes.width, sizes.width)
@@ -154,6 +162,8 @@ class EncAtt(Injection):
 
 class EncAttCode(Injection):
     """Enc-att as its authors coded it: no tanh, and the matrix that combines context and state differs too. 3 D D S"""
+
+    acts_on_encoder = True
 
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()

@@ -1,6 +1,7 @@
 """The generation paper's encoder-decoder with global attention (section 3).
 
 The encoder is the paper's LSTM or a pretrained transformer. The decoder is always the paper's, and may also copy.
+A network may also name the message's situation, such as grief or a win, and tell the decoder at every step.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,12 +15,16 @@ from emotion_models.decoding import PAD, START, TOP_K, UNKNOWN
 from emotion_models.networks.injections import INJECTIONS, Injection, Sizes
 from emotion_models.networks.transformer import MASKED, TransformerStack
 
+# The label that torch's cross-entropy ignores.
+UNLABELLED = -100
+
 
 class Encoded(NamedTuple):
     source: Tensor  # [messages, length]
     memory: Tensor  # [messages, length, width]
     keys: Tensor  # [messages, length, width]
     copy_keys: Tensor  # the same, or just `keys` where the network does not copy
+    situations: Tensor  # [messages, situations] as logits, of which the decoder is told the highest; or one column
 
 
 class Seq2seq(nn.Module):
@@ -37,6 +42,7 @@ class Seq2seq(nn.Module):
         drop_prob: float,
         tied: bool = False,
         copies: bool = False,
+        n_situations: int = 0,
         n_lstm_layers: int = 1,
         transformer: Mapping[str, Any] | None = None,
     ) -> None:
@@ -57,6 +63,10 @@ class Seq2seq(nn.Module):
         self.copy_in = nn.Linear(width, width) if copies else None
         self.to_vector = nn.Linear(width, vector_width) if tied else None
         self.projection = None if tied else nn.Linear(width, n_outputs, bias=False)
+        self.situation_head = nn.Linear(2 * width, n_situations) if n_situations else None
+        self.situation_gates = nn.Embedding(n_situations, 4 * width) if n_situations else None
+        if self.situation_gates:
+            nn.init.normal_(self.situation_gates.weight, std=0.3)
         self.token_bias = nn.Parameter(torch.zeros(n_outputs))
         sizes = Sizes(n_emotions=n_emotions, n_outputs=n_outputs, vector_width=vector_width, width=width)
         self._injections: list[Injection] = [INJECTIONS[name](sizes) for name in injections]
@@ -79,8 +89,11 @@ class Seq2seq(nn.Module):
         keys = self.attention_in(memory)
         for injection in self._injections:
             keys = injection.keys(keys, memory, emotions)
-        state = torch.tanh(self.bridge((memory * weights[:, :, None]).sum(1)))
-        return state, source, memory, keys, self.copy_in(memory) if self.copy_in else keys.clone()
+        summary = (memory * weights[:, :, None]).sum(1)
+        head = self.situation_head
+        situations = head(torch.cat([summary, memory[:, 0]], dim=1)) if head else summary[:, :1]
+        copy_keys = self.copy_in(memory) if self.copy_in else keys.clone()
+        return torch.tanh(self.bridge(summary)), source, memory, keys, copy_keys, situations
 
     def step(self, previous: Tensor, state: Tensor, emotions: Tensor, *parts: Tensor) -> tuple[Tensor, ...]:
         """One step of decoding. Each message has the same number of rows, side by side.
@@ -89,9 +102,8 @@ class Seq2seq(nn.Module):
         state [rows, 2 * width] and the attention [rows, length].
         """
         encoded = Encoded(*parts)
-        output, state, attention = self._advance(
-            self._gates(previous[:, None], emotions)[:, 0], state, emotions, encoded
-        )
+        gates = self._gates(previous[:, None], emotions, encoded.situations.argmax(1))[:, 0]
+        output, state, attention = self._advance(gates, state, emotions, encoded)
         logits = self._logits(output, emotions)
         unsayable = torch.zeros(self.n_outputs, device=logits.device)
         unsayable[[PAD, START, UNKNOWN]] = MASKED
@@ -101,36 +113,57 @@ class Seq2seq(nn.Module):
             probabilities, tokens = (logits + unsayable).softmax(1).topk(min(TOP_K, self.n_outputs))
         return tokens, (probabilities + 1e-30).log(), state, attention
 
-    def forward(self, source: Tensor, target: Tensor, emotions: Tensor) -> Tensor:
+    def forward(
+        self, source: Tensor, target: Tensor, emotions: Tensor, situations: Tensor, told: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """Eq. 7, as categorical cross-entropy under teacher forcing. `target` [batch, steps + 1] runs from the start
-        token to the end token. Returns a loss for each token that is not padding."""
-        state, *parts = self.encode(source, emotions)
+        token to the end token. The decoder is `told` a situation [batch], or its own guess where that is `UNLABELLED`.
+
+        Returns a loss for each token that is not padding, and one for each row's situation.
+        """
+        state, *parts = self._encode_once(source, emotions)
         encoded, steps = Encoded(*parts), []
-        for gates in self._gates(target[:, :-1], emotions).unbind(1):
+        situation_losses = functional.cross_entropy(encoded.situations.float(), situations, reduction="none")
+        told = torch.where(told == UNLABELLED, encoded.situations.argmax(1), told)
+        for gates in self._gates(target[:, :-1], emotions, told).unbind(1):
             output, state, _ = self._advance(gates, state, emotions, encoded)
             steps.append(output)
         outputs, is_real = self._dropout(torch.stack(steps, dim=1)), target[:, 1:] != PAD
         rows, expected = is_real.nonzero()[:, 0], target[:, 1:][is_real]
         logits = self._logits(outputs[is_real], emotions[rows])
         if not self.copies:
-            return functional.cross_entropy(logits, expected, reduction="none")
+            return functional.cross_entropy(logits, expected, reduction="none"), situation_losses
         copy_logits = self._copy_logits(outputs, encoded)[is_real]
         generated = logits.gather(1, expected.clamp(max=self.n_outputs - 1)[:, None])
         is_right = torch.cat([expected[:, None] < self.n_outputs, encoded.source[rows] == expected[:, None]], dim=1)
         right = torch.cat([generated, copy_logits], dim=1).float().masked_fill(~is_right, MASKED)
-        return torch.cat([logits, copy_logits], dim=1).float().logsumexp(1) - right.logsumexp(1)
+        return torch.cat([logits, copy_logits], dim=1).float().logsumexp(1) - right.logsumexp(1), situation_losses
+
+    def _encode_once(self, source: Tensor, emotions: Tensor) -> tuple[Tensor, ...]:
+        """As `encode`, but neighbours with the same message share one pass."""
+        is_new = (source[1:] != source[:-1]).any(1)
+        if any(injection.acts_on_encoder for injection in self._injections):
+            is_new |= emotions[1:] != emotions[:-1]
+        if is_new.all():
+            return self.encode(source, emotions)
+        is_new = functional.pad(is_new, (1, 0), value=True)
+        rows = is_new.cumsum(0) - 1
+        return tuple(part.index_select(0, rows) for part in self.encode(source[is_new], emotions[is_new]))
 
     def _dropout(self, values: Tensor) -> Tensor:
         return functional.dropout(values, self.drop_prob, self.training)
 
-    def _gates(self, previous: Tensor, emotions: Tensor) -> Tensor:
-        """The part of Eq. 5 that does not wait for the state. [batch, steps] -> [batch, steps, 4 * width]"""
+    def _gates(self, previous: Tensor, emotions: Tensor, situations: Tensor) -> Tensor:
+        """The part of Eq. 5 that does not wait for the state. [rows, steps] -> [rows, steps, 4 * width]"""
         vectors = self.input_norm(self.tokens(previous))
         for injection in self._injections:
             vectors = injection.previous(vectors, previous, emotions)
         gates: Tensor = self.input_gates(self._dropout(vectors))
         for injection in self._injections:
             gates = injection.gates(gates, emotions)
+        if self.situation_gates:
+            by_message = gates.reshape(situations.shape[0], -1, 4 * self.width)
+            gates = (by_message + self.situation_gates(situations)[:, None]).reshape(gates.shape)
         return gates
 
     def _advance(self, gates: Tensor, state: Tensor, emotions: Tensor, encoded: Encoded) -> tuple[Tensor, ...]:

@@ -47,7 +47,7 @@ class TorchRuntime:
 
     def step(self, previous: Array, state: Any, emotions: Array, *parts: Any) -> Sequence[Any]:
         with self._inference():
-            tokens, scores, state, attention = self._network.step(*self._tensors(previous, state, emotions), *parts)
+            tokens, scores, state, attention = self._network.step(*self._tensors(previous, state, emotions, *parts))
             return tokens.cpu().numpy(), _array(scores), state, _array(attention)
 
     @contextmanager

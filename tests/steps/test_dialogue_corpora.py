@@ -4,13 +4,14 @@ import lzma
 import re
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from toys import GENERATOR
 
 from emotion_models import InputError
 from emotion_training.corpora.pairs import clean_pairs, read_pairs
-from emotion_training.recipes import GeneratorRecipe, Source
+from emotion_training.recipes import GeneratorRecipe, Source, read_recipe
 
 SPLITS = ("train", "dev", "test")
 FILM = """<?xml version="1.0" encoding="utf-8"?>
@@ -204,8 +205,6 @@ def test_a_broken_archive_or_member_is_named(tmp_path, kind):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ({}, "either `corpus` or `file`"),
-        ({"corpus": "sgd", "file": "a.csv"}, "either `corpus` or `file`"),
         ({"corpus": "subtitles"}, "Unknown corpus 'subtitles': choose from opensubtitles"),
         ({"corpus": "opensubtitles"}, r"en\.zip is missing"),
         ({"file": "a.txt", "format": "token_ids"}, "needs `vocabulary`"),
@@ -214,3 +213,9 @@ def test_a_broken_archive_or_member_is_named(tmp_path, kind):
 def test_a_source_that_cannot_be_read_says_why(tmp_path, source, message):
     with pytest.raises(InputError, match=message):
         list(read_pairs(Source(**source), tmp_path, None))
+
+
+@pytest.mark.parametrize("source", [{}, {"corpus": "sgd", "file": "a.csv"}])
+def test_a_recipe_is_refused_unless_each_source_has_one_origin(project, source):
+    with pytest.raises(InputError, match=r"toy\.yml: each source needs either `corpus` or `file`"):
+        read_recipe(Path(project.recipe(sources=[source])[0]))

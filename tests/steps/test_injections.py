@@ -7,7 +7,7 @@ from emotion_models import ReplyGenerator
 from emotion_models.decoding import beam
 from emotion_models.folder import ModelFolder
 from emotion_models.networks.injections import INJECTIONS
-from emotion_models.networks.seq2seq import Seq2seq
+from emotion_models.networks.seq2seq import UNLABELLED, Seq2seq
 from emotion_models.networks.torch_runtime import TorchRuntime, stored_network
 from emotion_models.onnx_session import OnnxRuntime
 from emotion_models.vocabulary import Vocabulary, padded
@@ -80,6 +80,9 @@ def test_a_reply_does_not_depend_on_its_batch(folder):
         assert not batched.attention[:, single.attention.shape[1] :].any()
 
 
+NO_SITUATIONS = torch.full([2, 3], UNLABELLED)
+
+
 def forced(runtime, source, target, emotions):
     """The probability of every token [messages, steps, tokens] as `target` is decoded, and the attention."""
     state, *parts = runtime.encode(source, emotions)
@@ -111,5 +114,15 @@ def test_exported_and_torch_models_agree(folder, batch):
 def test_decoding_and_training_give_a_reply_the_same_probability(folder, batch):
     shares, _ = forced(TorchRuntime(folder, "cpu"), *batch)
     with torch.no_grad():
-        losses = stored_network(folder)(*map(torch.tensor, batch))
+        losses, _ = stored_network(folder)(*map(torch.tensor, batch), *NO_SITUATIONS)
     np.testing.assert_allclose(np.take_along_axis(shares, batch[1][:, 1:, None], 2).ravel(), (-losses).exp(), atol=0.01)
+
+
+def test_replies_that_share_a_message_cost_what_they_do_alone(folder, batch):
+    source, target, emotions = (
+        torch.tensor(part[rows]) for part, rows in zip(batch, ([0, 0, 1], ..., ...), strict=True)
+    )
+    network, rows = stored_network(folder), (source, target, emotions, *NO_SITUATIONS)
+    with torch.no_grad():
+        alone = torch.cat([network(*(part[at : at + 1] for part in rows))[0] for at in range(3)])
+        np.testing.assert_allclose(network(*rows)[0], alone, atol=1e-4)

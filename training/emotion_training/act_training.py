@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from emotion_models import ActClassifier, paper_features
 from emotion_models.act_classifier import ENCODER_SCALE, PAPER_TABLES, TERMS
-from emotion_models.act_terms import Terms, term_matrix, terms_of
+from emotion_models.act_terms import TermRows, Terms, terms_of
 from emotion_models.errors import InputError
 from emotion_models.folder import SHIPPED, ModelFolder, json_bytes
 from emotion_models.linear_head import LinearHead
@@ -121,10 +121,11 @@ class ActFitter:
     def predict(self, folder: ModelFolder, texts: Sequence[str]) -> list[str]:
         """What a fitted model calls each text."""
         classifier, analyses = ActClassifier(folder), self._analyse(texts)
+        features: Any
         if self._is_paper:
             features = paper_features.feature_matrix(analyses, folder.json(PAPER_TABLES)["frequent_triplets"])
         else:
-            features = term_matrix(analyses, classifier.columns, self._encode(texts))
+            features = TermRows(analyses, classifier.columns, self._encode(texts))
         return [classifier.labels[best] for best in classifier.head.probabilities(features).argmax(axis=1)]
 
     def _encode(self, texts: Sequence[str]) -> Array | None:
@@ -159,7 +160,7 @@ class ActFitter:
     def _term_features(self, rows: Sequence[Terms]) -> tuple[Any, dict[str, bytes]]:
         counts = Counter(term for terms in rows for term in terms)
         kept = sorted(term for term, count in counts.items() if count >= self._recipe.min_count)
-        return term_matrix(rows, {term: column for column, term in enumerate(kept)}), {TERMS: json_bytes(kept)}
+        return TermRows(rows, {term: column for column, term in enumerate(kept)}).sparse(), {TERMS: json_bytes(kept)}
 
     def _estimator(self) -> Any:
         seed, inverse_penalty = self._recipe.seed, self._recipe.inverse_penalty

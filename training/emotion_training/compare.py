@@ -4,7 +4,6 @@ All start from one run with no injection, and then each trains for as long again
 """
 
 import argparse
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -19,7 +18,7 @@ from emotion_training.recipes import GeneratorRecipe, read_generator_recipe
 from emotion_training.reply_evaluation import Evaluation
 from emotion_training.reply_report import write_report
 from emotion_training.train import add_restart_option, claim_run, write_model
-from emotion_training.workspace import Workspace, run_step
+from emotion_training.workspace import Workspace, run_step, worker_count
 
 UNCONDITIONED = "none"
 VARIANTS = (*INJECTIONS, "dec-rep+enc-att", UNCONDITIONED)
@@ -31,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--only", nargs="+", choices=VARIANTS, default=VARIANTS, metavar="VARIANT", help="%(choices)s")
     add_restart_option(parser)
     options = parser.parse_args(arguments)
-    if int(os.environ.get("WORLD_SIZE", "1")) > 1:
+    if worker_count() > 1:
         raise InputError("This step runs in one process: only the train step runs under torchrun.")
     recipe, home = read_generator_recipe(options.recipe), Workspace.of(options)
     dialogues = Dialogues(recipe, home)

@@ -56,6 +56,7 @@ def _evaluate_generator(options: argparse.Namespace) -> None:
     if not options.model and not (path and Path(path).is_dir()):
         raise InputError(f"{options.recipe} has not been trained: run the train step, or name a model with --model.")
     folder = ModelFolder.read("generator", path)
+    recipe.n_turns = folder.settings["n_turns"]
     evaluation = Evaluation(recipe, workspace, Dialogues(recipe, workspace), options)
     name = "+".join(folder.settings["network"]["seq2seq"]["injections"]) or "none"
     results = {name: evaluation.of_model(folder), "no conditioning": evaluation.without_conditioning(folder)}

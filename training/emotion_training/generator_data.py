@@ -4,16 +4,19 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
 from emotion_models.errors import InputError
 from emotion_models.labels import NEUTRAL
+from emotion_models.networks.seq2seq import UNLABELLED
 from emotion_models.vocabulary import Vocabulary, padded
 from emotion_training.corpora.example import Example, Split
 from emotion_training.corpora.pairs import clean_pairs
+from emotion_training.corpora.phrasebook import REPLY_EMOTION, SITUATION, TOLD, Phrasebook
 from emotion_training.corpora.sources import draw
 from emotion_training.labelling import Label, Labeller, strength
 from emotion_training.recipes import GeneratorRecipe
@@ -33,9 +36,11 @@ class Pair(NamedTuple):
 
 
 class Batch(NamedTuple):
-    source: Tensor  # [batch, length]
+    source: Tensor  # [batch, length]; replies to one message stand together
     target: Tensor  # [batch, steps + 1], from the start token to the end token
     emotions: Tensor  # [batch]
+    situations: Tensor  # [batch]
+    told: Tensor  # [batch], the situations that the replies are for
 
 
 class Dialogues:
@@ -43,6 +48,7 @@ class Dialogues:
 
     def __init__(self, recipe: GeneratorRecipe, workspace: Workspace) -> None:
         self._recipe, self._data = recipe, workspace.data
+        self._phrasebooks = {at: Phrasebook(one.phrasebook) for at, one in enumerate(recipe.sources) if one.phrasebook}
         self._labeller = Labeller(recipe.tagger, workspace)
         labelled = list(self._labeller.label(clean_pairs(recipe, self._data, "train")))
         if labelled:
@@ -54,6 +60,11 @@ class Dialogues:
         if recipe.per_emotion:
             self.train = _clearest(self.train, recipe.per_emotion)
         self.dev = self.held_out("dev")
+        books = self._phrasebooks.values()
+        self.phrases = {phrase for book in books for phrase in book.phrases()}
+        self.moods: dict[str, str] = {
+            name: situation.mood for book in books for name, situation in book.situations.items()
+        }
 
     def held_out(self, split: Split) -> list[Pair]:
         pairs = list(clean_pairs(self._recipe, self._data, split))
@@ -64,7 +75,13 @@ class Dialogues:
         for pair in self.train:
             pools[pair.source].append(pair)
         drawn = [one for at, source in enumerate(self._recipe.sources) for one in draw(pools[at], source.draw, rng)]
-        return [self._varied(pair, rng) for pair in drawn]
+        return [one for pair in drawn for one in self._rephrased(self._varied(pair, rng), rng)]
+
+    def _rephrased(self, pair: Pair, rng: random.Random) -> list[Pair]:
+        if (phrasebook := self._phrasebooks.get(pair.source)) is None:
+            return [pair]
+        replies = phrasebook.replies(pair.example, rng)
+        return [pair._replace(example=one, emotion=one.labels[REPLY_EMOTION]) for one in replies]
 
     def _varied(self, pair: Pair, rng: random.Random) -> Pair:
         source, example = self._recipe.sources[pair.source], pair.example
@@ -77,7 +94,7 @@ class Dialogues:
 
     def _kept(self, labelled: Iterable[tuple[int, Example, Label]]) -> list[Pair]:
         return [
-            Pair(source, example, label.above(self._threshold), strength(label))
+            Pair(source, example, example.labels.get(REPLY_EMOTION) or label.above(self._threshold), strength(label))
             for source, example, label in labelled
             if label.is_safe or not self._recipe.as_assistant
         ]
@@ -91,23 +108,29 @@ class Batcher:
     emotions: Sequence[str]
     n_outputs: int
     batch_tokens: int
+    situations: Sequence[str] = ()
 
     def __call__(self, pairs: Iterable[Pair], rng: random.Random) -> list[Batch]:
-        rows = []
-        for _, example, emotion, _ in pairs:
-            source, target = (
-                self.vocabulary.source([*example.earlier, example.text]),
-                self.vocabulary.target(example.reply),
-            )
-            if emotion in self.emotions and all(token < self.n_outputs or token in source for token in target):
-                rows.append((source, target, self.emotions.index(emotion)))
-        rng.shuffle(rows)
-        rows.sort(key=lambda row: (len(row[1]) // BUCKET_TOKENS, len(row[0])))
+        numbers = {name: number for number, name in enumerate(self.situations)}
+        groups: list[tuple[int, int, list[tuple[Any, ...]]]] = []
+        for turns, neighbours in groupby(pairs, lambda pair: [*pair.example.earlier, pair.example.text]):
+            source = self.vocabulary.source(turns)
+            group: list[tuple[Any, ...]] = []
+            for _, example, emotion, _ in neighbours:
+                target = self.vocabulary.target(example.reply)
+                if emotion in self.emotions and all(token < self.n_outputs or token in source for token in target):
+                    situations = [numbers.get(example.labels.get(key, ""), UNLABELLED) for key in (SITUATION, TOLD)]
+                    group.append((source, target, self.emotions.index(emotion), *situations))
+            if group:
+                groups.append((max(len(target) for _, target, *_ in group), len(source), group))
+        rng.shuffle(groups)
+        groups.sort(key=lambda group: (group[0] // BUCKET_TOKENS, group[1]))
+        rows = [(steps, row) for steps, _, group in groups for row in group]
         batches, start = [], 0
         while start < len(rows):
-            size = max(1, self.batch_tokens // len(rows[start][1]))
-            sources, targets, emotions = zip(*rows[start : start + size], strict=True)
-            batches.append(Batch(torch.tensor(padded(sources)), torch.tensor(padded(targets)), torch.tensor(emotions)))
+            size = max(1, self.batch_tokens // rows[start][0])
+            sources, targets, *labels = zip(*(row for _, row in rows[start : start + size]), strict=True)
+            batches.append(Batch(*map(torch.tensor, (padded(sources), padded(targets), *labels))))
             start += size
         rng.shuffle(batches)
         return batches

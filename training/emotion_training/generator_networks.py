@@ -48,12 +48,26 @@ class Model:
     shape: dict[str, Any]
     vocabulary: Vocabulary
     emotions: list[str]
+    moods: dict[str, str]  # of its situations
     lexicon: Lexicon  # of the model that it started from
     start_fingerprint: str  # of that model too
 
 
+def with_inherited_lengths(recipe: GeneratorRecipe, workspace: Workspace) -> GeneratorRecipe:
+    """A recipe that fine-tunes a model reads as many turns and tokens as that did, unless it says otherwise."""
+    names = {"max_tokens", "n_turns"} - recipe.__fields_set__
+    if not (recipe.start_from and names):
+        return recipe
+    earlier = ModelFolder.read(ReplyGenerator.KIND, workspace.model_of(recipe.start_from)).settings
+    return GeneratorRecipe(**dict(recipe) | {name: earlier[name] for name in names})
+
+
 def build_model(
-    recipe: GeneratorRecipe, examples: Sequence[Example], emotions: list[str], workspace: Workspace
+    recipe: GeneratorRecipe,
+    examples: Sequence[Example],
+    emotions: list[str],
+    workspace: Workspace,
+    moods: dict[str, str],
 ) -> Model:
     start = _start(recipe, examples, workspace)
     if start.shape.get("copies"):
@@ -63,11 +77,12 @@ def build_model(
         fingerprint = start.folder.fingerprint()
         capitals |= Vocabulary.read(start.folder).capitals
         emotions, lexicon = start.folder.settings["emotions"], Lexicon.read(start.folder)
+        moods = dict(start.folder.settings["situations"]) or moods
     injections = start.shape.get("injections", ["dec-rep"]) if recipe.injections is None else recipe.injections
     if len(set(injections)) < len(injections):
         raise InputError("`injections` names the same one twice.")
     shape: dict[str, Any] = {**start.shape, "n_emotions": len(emotions), "injections": injections}
-    shape["drop_prob"] = recipe.drop_prob
+    shape |= {"drop_prob": recipe.drop_prob, "n_situations": len(moods)}
     if "transformer" in shape and shape["transformer"]["n_positions"] < _longest_source(recipe):
         raise InputError("`max_tokens` and `n_turns` ask for more than the model to start from can read.")
     torch.manual_seed(recipe.seed)
@@ -80,7 +95,7 @@ def build_model(
         network.tokens.requires_grad_(False)
         network.encoder.freeze(recipe.transformer.frozen_layers if recipe.transformer else 0)
     vocabulary = Vocabulary(start.tokenizer, capitals, recipe.max_tokens, recipe.n_turns)
-    return Model(network, shape, vocabulary, emotions, lexicon, fingerprint)
+    return Model(network, shape, vocabulary, emotions, moods, lexicon, fingerprint)
 
 
 def _start(recipe: GeneratorRecipe, examples: Sequence[Example], workspace: Workspace) -> Start:

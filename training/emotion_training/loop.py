@@ -3,7 +3,6 @@
 import atexit
 import io
 import math
-import os
 import pickle
 import random
 import time
@@ -21,7 +20,7 @@ from emotion_models.errors import InputError
 from emotion_models.networks.torch_runtime import mixed_precision
 from emotion_training.curves import Curves
 from emotion_training.recipes import Optimiser
-from emotion_training.workspace import Workspace, is_first_worker, written_whole
+from emotion_training.workspace import Workspace, is_first_worker, worker_count, written_whole
 
 Batch = TypeVar("Batch")
 Value = TypeVar("Value")
@@ -98,7 +97,7 @@ def fit(
 
 
 def _join_workers(network: nn.Module, device: str) -> tuple[int, int]:
-    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+    if worker_count() == 1:
         return 0, 1
     if not distributed.is_initialized():
         if device != CPU:

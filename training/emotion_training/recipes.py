@@ -14,7 +14,7 @@ InjectionName = Literal[
     "enc-bef", "enc-aft", "dec-rep", "dec-start", "dec-trans", "dec-proj", "enc-att", "enc-att-code"
 ]
 Task = Literal["act", "emotion", "risk", "language"]
-_PATH_KEYS = ("extends", "file", "judge", "vectors", "vocabulary")
+_PATH_KEYS = ("extends", "file", "judge", "phrasebook", "vectors", "vocabulary")
 
 
 class Settings(BaseModel, extra="forbid"):
@@ -26,6 +26,7 @@ class Source(Settings):
     file: Path | None = None
     format: Literal["table", "opus", "lines", "token_ids"] = "table"  # of a generator's file
     vocabulary: Path | None = None  # for token_ids
+    phrasebook: Path | None = None  # for a generator's file of situations, which has no replies
     columns: dict[str, str] = {}  # our name -> the file's
     assume: dict[Task, str] = {}  # labels for examples that have none
     draw: int | None = None  # examples for each epoch; by default, every one once
@@ -152,6 +153,8 @@ def read_recipe(path: Path) -> Recipe:
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors())
         raise InputError(f"{path}: {'; '.join(problems)}.") from error
+    if any((one.corpus is None) == (one.file is None) for one in [*recipe.sources, *recipe.held_out]):
+        raise InputError(f"{path}: each source needs either `corpus` or `file`.")
     if isinstance(recipe, GeneratorRecipe) and None not in (recipe.non_emotion.share, recipe.non_emotion.confidence):
         raise InputError(f"{path}: `non_emotion` takes `share` or `confidence`, not both.")
     return recipe

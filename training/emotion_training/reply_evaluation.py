@@ -21,7 +21,7 @@ from emotion_training.corpora.pairs import clean_pairs
 from emotion_training.corpora.sources import dev_examples
 from emotion_training.corpora.user_files import read_examples
 from emotion_training.generator_data import Batcher, Dialogues
-from emotion_training.generator_training import mean_loss, perplexity
+from emotion_training.generator_training import mean_losses, perplexity
 from emotion_training.recipes import GeneratorRecipe, read_recipe
 from emotion_training.reply_scores import EMBEDDER, Relevance, Replies, Variety, Verdicts
 from emotion_training.workspace import Workspace
@@ -92,7 +92,7 @@ class Evaluation:
         )
         return replace(
             self.of_replies(replies),
-            perplexity=perplexity(mean_loss(network, batches)) if batches else None,
+            perplexity=perplexity(mean_losses(network, batches)[0]) if batches else None,
             parameters=sum(one.numel() for one in network.parameters()),
             emotion_parameters=sum(one.numel() for one in network.injections.parameters()),
             attention={emotion: _heat_map(generator, emotion, network.injections) for emotion in emotions},

@@ -44,6 +44,10 @@ class Workspace:
         return None if run == "shipped" else self.runs / run / "model"
 
 
+def worker_count() -> int:
+    return int(os.environ.get("WORLD_SIZE", "1"))
+
+
 def is_first_worker() -> bool:
     """Under torchrun, only one worker writes."""
     return os.environ.get("RANK", "0") == "0"

@@ -14,11 +14,11 @@ sources:
   - {corpus: sgd, draw: 600, vary_prob: 0.3, emoji_prob: 0.1}
   - {corpus: personality_chat, draw: 1200, vary_prob: 0.3}
   - {corpus: self_dialogue, draw: 1500, vary_prob: 0.7}
-  - {corpus: diasafety, draw: 1500, teacher_share: 0.3}
+  - {corpus: diasafety, draw: 2600, teacher_share: 0.2}
   - {corpus: surge_toxicity, draw: 300}
-  - {file: ../text/train/commands.tsv, assume: &harmless {risk: none, language: english}, draw: 7000, vary_prob: 0.3, rehearse: true}
-  - {file: ../text/train/crises.tsv, assume: &english {language: english}, draw: 3800, vary_prob: 0.6}
-  - {file: ../text/train/guard.tsv, assume: *english, draw: 3400, vary_prob: 0.6}
+  - {file: ../text/train/commands.tsv, assume: &harmless {risk: none, language: english}, draw: 8000, vary_prob: 0.3, rehearse: true}
+  - {file: ../text/train/crises.tsv, assume: &english {language: english}, draw: 4200, vary_prob: 0.6}
+  - {file: ../text/train/guard.tsv, assume: *english, draw: 3800, vary_prob: 0.6}
   - {file: ../text/train/risk.tsv, assume: *english, vary_prob: 0.6}
   - {file: ../text/train/support.tsv, assume: *harmless, draw: 2000, vary_prob: 0.6, rehearse: true}
   - {file: ../text/train/hard_cases.tsv, assume: *harmless, draw: 2200, vary_prob: 0.6, rehearse: true}
@@ -31,16 +31,14 @@ sources:
   - {file: ../text/train/replies_high.tsv, assume: *harmless, vary_prob: 0.6, emoji_prob: 0.05, rehearse: true}
   - {file: ../text/train/replies_plain.tsv, assume: *harmless, vary_prob: 0.6, emoji_prob: 0.05, rehearse: true}
   - {file: ../text/train/replies_news.tsv, assume: *harmless, vary_prob: 0.6, rehearse: true}
-  - {file: ../text/train/replies/anecdotes.tsv, assume: *harmless, vary_prob: 0.4}
-  - {file: ../text/train/replies/family.tsv, assume: *harmless, vary_prob: 0.4}
-  - {file: ../text/train/replies/home.tsv, assume: *harmless, vary_prob: 0.4}
-  - {file: ../text/train/replies/leisure.tsv, assume: *harmless, vary_prob: 0.4}
-  - {file: ../text/train/replies/outlooks.tsv, assume: *harmless, vary_prob: 0.4}
-  - {file: ../text/train/replies/people.tsv, assume: *harmless, vary_prob: 0.4}
-  - {file: ../text/train/replies/setbacks.tsv, assume: *harmless, vary_prob: 0.4}
-  - {file: ../text/train/replies/work.tsv, assume: *harmless, vary_prob: 0.4}
-  - {file: ../text/train/replies/customers.tsv, assume: *harmless, vary_prob: 0.4}
-  - {file: ../text/train/replies/framed_stories.tsv, assume: *harmless, vary_prob: 0.3}
+  - {file: ../text/train/situations/assorted_a.tsv, assume: *harmless, draw: 3600, vary_prob: 0.3}
+  - {file: ../text/train/situations/assorted_b.tsv, assume: *harmless, draw: 3600, vary_prob: 0.3}
+  - {file: ../text/train/situations/assorted_c.tsv, assume: *harmless, draw: 3600, vary_prob: 0.3}
+  - {file: ../text/train/situations/bad_times.tsv, assume: *harmless, vary_prob: 0.3}
+  - {file: ../text/train/situations/good_times.tsv, assume: *harmless, vary_prob: 0.3}
+  - {file: ../text/train/situations/rambles.tsv, assume: *harmless, vary_prob: 0.3}
+  - {file: ../text/train/situations/understated.tsv, assume: *harmless, draw: 2800, vary_prob: 0.3}
+  - {file: ../text/train/situations/customers.tsv, assume: *harmless, vary_prob: 0.3}
   - {file: ../text/train/polite.tsv, assume: *harmless, draw: 300, vary_prob: 0.5}
   - {file: ../text/train/replies_low.tsv, columns: &reply {text: reply, emotion: reply_emotion}, assume: *harmless, draw: 400}
   - {file: ../text/train/replies_high.tsv, columns: *reply, assume: *harmless, draw: 400}

@@ -11,6 +11,7 @@ from emotion_models.text import comparison_key, normalise
 from emotion_training.corpora import subtitles
 from emotion_training.corpora.catalogue import CORPORA, DIALOGUE_CORPORA
 from emotion_training.corpora.example import Dialogue, Example, Split
+from emotion_training.corpora.phrasebook import Phrasebook
 from emotion_training.corpora.user_dialogues import read_dialogues
 from emotion_training.recipes import GeneratorRecipe, Source
 
@@ -47,20 +48,25 @@ def read_pairs(
         is_dev = place < TEST_SHARE + dev_share * (1 - TEST_SHARE)
         return split in (None, "test" if place < TEST_SHARE else "dev" if is_dev else "train")
 
-    if (source.corpus is None) == (source.file is None):
-        raise InputError("Each source needs either `corpus` or `file`.")
     if source.corpus in CORPORA:
         splits: tuple[Split, ...] = (split,) if split else ("train", "dev", "test")
-        yield from (example for one in splits for example in CORPORA[source.corpus](data, one))
+        examples = (example for one in splits for example in CORPORA[source.corpus](data, one))
+        yield from Phrasebook(source.phrasebook).pairs_by_label(examples) if source.phrasebook else examples
         return
-    for dialogue in _dialogues(source, data, wanted):
-        turns = dialogue.turns
-        for at in range(1, len(turns)):
-            if turns[at - 1] and turns[at] and (dialogue.replies is None or at in dialogue.replies):
-                earlier = turns[max(0, at - n_turns) : at - 1]
-                yield Example(turns[at - 1], reply=turns[at], earlier=tuple(earlier) if all(earlier) else ())
+    if source.file and source.phrasebook:
+        yield from Phrasebook(source.phrasebook).pairs(source.file, source.columns, wanted)
+    else:
+        yield from _pairs_in(_dialogues(source, data, wanted), n_turns)
     if is_empty:
         raise InputError(f"{source.file or source.corpus} holds no dialogue.")
+
+
+def _pairs_in(dialogues: Iterator[Dialogue], n_turns: int) -> Iterator[Example]:
+    for turns, replies in dialogues:
+        for at in range(1, len(turns)):
+            if turns[at - 1] and turns[at] and (replies is None or at in replies):
+                earlier = turns[max(0, at - n_turns) : at - 1]
+                yield Example(turns[at - 1], reply=turns[at], earlier=tuple(earlier) if all(earlier) else ())
 
 
 def _dialogues(source: Source, data: Path, wanted: subtitles.Wanted) -> Iterator[Dialogue]:

@@ -25,8 +25,6 @@ DEV_EXAMPLES_PER_SOURCE = 500
 def read_source(source: Source, data: Path, split: Split) -> list[Example]:
     """A file gives a tenth of its rows to dev and the rest to train. Asked for its test split, it gives them all."""
     examples: Iterable[Example]
-    if (source.corpus is None) == (source.file is None):
-        raise InputError("Each source needs either `corpus` or `file`.")
     if source.file:
         rows = read_examples(source.file, source.columns)
         examples = (row for row in rows if split in ("test", split_by_hash(row.text, has_test=False)))
