@@ -16,7 +16,7 @@ from emotion_models.text import as_list
 from emotion_models.text_encoder import TextEncoder
 
 # Missing a crisis costs far more than a needless offer of help, so it need not be the likeliest label.
-CRISIS_THRESHOLD = 0.3
+CRISIS_THRESHOLD = 0.2
 
 
 @dataclass(frozen=True)

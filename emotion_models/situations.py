@@ -12,7 +12,7 @@ from emotion_models.prediction import Array
 Mood = Literal["good", "bad", "open", "social", "opinion", "crisis"]
 
 # The chance of each of these moods from which a message is declined, and the reason that is given.
-DECLINED = {"crisis": (0.3, "possible_risk"), "opinion": (0.85, "opinion")}
+DECLINED = {"crisis": (0.3, "possible_risk"), "opinion": (0.95, "opinion")}
 # From this chance of an opinion, a reply takes no side and says nothing back.
 WARY = 0.3
 SURE = 0.9  # for the bare model

@@ -32,7 +32,7 @@ def test_both_models_have_a_say_and_doubt_takes_no_side(arguments, situation, jo
 
 def test_a_crisis_is_declined_before_it_is_the_likeliest_and_a_possible_opinion_is_not_cheered():
     assert plan(crisis=0.3, win=0.7).declined == "possible_risk"
-    assert plan("joy", opinion=0.9, win=0.1).declined == "opinion"
+    assert plan("joy", opinion=0.96, win=0.04).declined == "opinion"
     wary = plan("joy", opinion=0.3, win=0.7)
     assert (wary.declined, wary.is_wary, wary.settle("joy")) == (None, True, "neutral")
 
