@@ -40,11 +40,12 @@ class Reply:
 
 @dataclass(frozen=True)
 class Prompt:
-    """The arguments of `Responder.reply`."""
+    """The arguments of `Responder.reply`. A `tentative` emotion is a tagger's guess, and may give way to neutral."""
 
     turns: Sequence[str]
     emotion: str | None = None
     preface: bool = False
+    tentative: bool = False
 
 
 class Responder:
@@ -82,9 +83,7 @@ class Responder:
         for at, chances in zip(contexts, self.generator.situation_chances(list(contexts.values())), strict=True):
             feeling, act = readings[at][0].emotion, acts[at].name
             plans[at] = self.generator.situations.plan(chances, feeling.ranking, act)
-            replies[at] = _planned(
-                replies[at].emotion, plans[at], reply_emotion(feeling.name, act), prompts[at].preface
-            )
+            replies[at] = _planned(replies[at].emotion, plans[at], reply_emotion(feeling.name, act), prompts[at])
         allowed = [at for at in plans if not replies[at].declined]
         emotions, situations = [replies[at].emotion for at in allowed], [plans[at].situation for at in allowed]
         samples = self.generator.sample([contexts[at] for at in allowed], emotions, N_SAMPLES, self._seed, situations)
@@ -116,11 +115,12 @@ class Responder:
         return [list(islice(readings, len(group))) for group in groups]
 
 
-def _planned(emotion: str, plan: Plan, guessed_emotion: str, preface: bool) -> Reply:
-    """A bot passes in the tagger's guess as it would a builder's choice, so a guess is known by its value."""
-    if declined := plan.declined or ("neutral" if preface and plan.mood == "open" else None):
+def _planned(emotion: str, plan: Plan, usual_emotion: str, prompt: Prompt) -> Reply:
+    """An emotion that the default table would not give comes from a builder's own table, and so is no guess."""
+    if declined := plan.declined or ("neutral" if prompt.preface and plan.mood == "open" else None):
         return Reply(None, emotion, declined)
-    return Reply(None, plan.settle(emotion) if emotion == guessed_emotion else emotion)
+    is_guess = (prompt.emotion is None or prompt.tentative) and emotion == usual_emotion
+    return Reply(None, plan.settle(emotion) if is_guess else emotion)
 
 
 def _context(turns: Sequence[str], readings: Sequence[Reading]) -> Sequence[str]:

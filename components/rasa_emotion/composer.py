@@ -10,7 +10,7 @@ from typing import Any
 from emotion_models import EmotionTagger, InputError, Prompt, Reply, Responder
 from emotion_models.labels import EMOTIONS, NEUTRAL, require_one_of
 from rasa_emotion.conversation import Conversation
-from rasa_emotion.parse_keys import EMOTION, REPLY_EMOTION, RISK, label_in
+from rasa_emotion.parse_keys import EMOTION, REPLY_EMOTION, RISK, is_certain, label_in
 from rasa_emotion.remote import RemoteResponder, ServerError
 
 logger = logging.getLogger(__name__)
@@ -59,9 +59,7 @@ class Composer:
         if url is None:
             responder, threads = Responder.load(model, seed=seed), ThreadPoolExecutor(N_THREADS, "rasa-emotion")
             self._emotions, self._tagger = responder.generator.emotions, responder.tagger
-            self._reply = lambda prompt: asyncio.wrap_future(
-                threads.submit(responder.reply, prompt.turns, prompt.emotion, preface=prompt.preface)
-            )
+            self._reply = lambda prompt: asyncio.wrap_future(threads.submit(lambda: responder.reply_all([prompt])[0]))
         elif model is not None or seed is not None:
             raise InputError("With a server, give `model` and `seed` to `rasa-emotion serve` and not here.")
         else:
@@ -89,7 +87,8 @@ class Composer:
         if conversation.marks_this_turn or (request.mode == PREFACE and not _wants_preface(conversation)):
             return Composition()
         emotion = request.emotion or label_in(conversation.parse_data, REPLY_EMOTION)
-        prompt = Prompt(conversation.turns, emotion, preface=request.mode == PREFACE)
+        tentative = not request.emotion and not is_certain(conversation.parse_data, REPLY_EMOTION)
+        prompt = Prompt(conversation.turns, emotion, request.mode == PREFACE, tentative)
         try:
             # On a timeout, work that is still queued is cancelled, so a backlog cannot build up.
             reply = await asyncio.wait_for(self._reply(prompt), self._deadline)

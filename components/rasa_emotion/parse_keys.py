@@ -30,6 +30,12 @@ def certain(name: str) -> Prediction:
     return Prediction(name, 1.0, {name: 1.0})
 
 
+def is_certain(parse_data: Mapping[str, Any], key: str) -> bool:
+    """Whether the label was given, as by a client, and not predicted."""
+    name = label_in(parse_data, key)
+    return name is not None and parse_data[key] == certain(name).as_dict()
+
+
 def label_in(parse_data: Mapping[str, Any], key: str) -> str | None:
     value = parse_data.get(key)
     return value.get("name") if isinstance(value, Mapping) else None

@@ -35,7 +35,7 @@ class RemoteResponder:
     async def reply(self, prompt: Prompt) -> Reply:
         """Sends no more than the models would read, so a huge paste is neither refused nor slow."""
         turns = [clipped(turn) for turn in prompt.turns[-RECENT_TURNS:]]
-        body = {"turns": turns, "emotion": prompt.emotion, "preface": prompt.preface}
+        body = {"turns": turns, "emotion": prompt.emotion, "preface": prompt.preface, "tentative": prompt.tentative}
         try:
             # A connection for each reply spreads them over replicas, and outlives no event loop.
             async with self._aiohttp.request(

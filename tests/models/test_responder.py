@@ -170,6 +170,13 @@ def test_an_emotion_that_the_caller_chose_is_kept_where_it_does_not_suit(respond
     assert (reply.emotion, reply.declined) == ("sadness", None)
 
 
+def test_only_a_guessed_emotion_gives_way_to_neutral(responder, tagger):
+    turns = ["I planted tomatoes today"]
+    assert tagger.predict(turns)[0].name == "joy"
+    replies = responder.reply_all([Prompt(turns), Prompt(turns, "joy", tentative=True), Prompt(turns, "joy")])
+    assert [reply.emotion for reply in replies] == ["neutral", "neutral", "joy"]
+
+
 def test_a_long_conversation_never_repeats_a_reply(responder):
     turns = []
     for message in ["my dog died", "he was fourteen", "I miss him so much", "the house is so quiet", "I feel awful"]:

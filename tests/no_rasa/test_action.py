@@ -40,7 +40,7 @@ def test_it_prefaces_the_named_response_but_not_on_two_turns_running(responder):
 
 def test_a_decline_or_a_fault_gives_the_authored_response(monkeypatch):
     assert run("what time is it?") == [(None, AUTHORED)]
-    monkeypatch.setattr(Responder, "reply", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(Responder, "reply_all", lambda *_, **__: 1 / 0)
     assert run("my dog died") == [(None, AUTHORED)]
 
 

@@ -70,6 +70,14 @@ def test_a_response_can_fix_the_emotion(nlg, tagger):
     assert tagger.predict([Chat(nlg).turn("I went to the shop today", "utter_joy")["text"]])[0].name == "joy"
 
 
+@pytest.mark.parametrize(("ranking", "expected"), [({"joy": 1.0}, "joy"), ({"joy": 0.6, "neutral": 0.4}, "neutral")])
+def test_a_clients_choice_is_kept_where_the_taggers_guess_would_give_way(nlg, responder, ranking, expected):
+    chat, text = Chat(nlg), "I planted tomatoes today"
+    chosen = {"name": "joy", "confidence": ranking["joy"], "ranking": ranking}
+    chat.tracker.update(UserUttered(text, parse_data={"reply_emotion": chosen}))
+    assert chat.utter("utter_generate")["text"] == responder.reply([text], expected).text
+
+
 def test_a_preface_keeps_slots_buttons_and_variations(nlg):
     message = Chat(nlg).turn(SAD, "utter_preface")
     assert message["text"].endswith(". Card 42 is blocked.")
@@ -102,14 +110,14 @@ def test_a_crisis_gets_authored_words_that_the_builder_can_replace(nlg):
 
 
 def test_a_fault_is_logged_and_costs_no_reply(nlg, monkeypatch, caplog):
-    monkeypatch.setattr(Responder, "reply", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(Responder, "reply_all", lambda *_, **__: 1 / 0)
     assert Chat(nlg).turn(SAD, "utter_generate")["text"] == "Authored."
     assert "ZeroDivisionError" in caplog.text
 
 
 def test_a_late_generator_holds_up_neither_the_turn_nor_the_loop(monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(Responder, "reply", lambda *_, **__: release.wait(60))
+    monkeypatch.setattr(Responder, "reply_all", lambda *_, **__: release.wait(60))
     assert Chat(make_nlg(deadline=0.05)).turn(SAD, "utter_generate")["text"] == "Authored."
     release.set()
 

@@ -267,7 +267,7 @@ def test_openapi_describes_requests_and_refusals(server, guarded):
     assert set(description["paths"]) == {"/reply", "/health", "/metrics"}
     schemas = description["components"]["schemas"]
     assert {name: list(schema["properties"]) for name, schema in schemas.items()} == {
-        "ReplyRequest": ["turns", "emotion", "preface"],
+        "ReplyRequest": ["turns", "emotion", "preface", "tentative"],
         "ReplyResponse": ["text", "emotion", "declined"],
         "Refusal": ["detail"],
     }

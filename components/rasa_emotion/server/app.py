@@ -35,6 +35,7 @@ class ReplyRequest(BaseModel, extra="forbid"):
     turns: list[StrictStr] = Field(description="The user's and the bot's turns alternately, ending with the user's.")
     emotion: StrictStr | None = Field(None, description="By default, one that suits the last turn.")
     preface: StrictBool = Field(False, description="One sentence, never a question, to stand before an authored text.")
+    tentative: StrictBool = Field(False, description="The emotion is a tagger's guess, and may give way to neutral.")
 
 
 class ReplyResponse(BaseModel):
@@ -84,7 +85,9 @@ def create_app(responder: Responder, *, token: str | None, batch_size: int, queu
         try:
             if body.emotion is not None:
                 require_one_of(body.emotion, responder.generator.emotions, "emotion")
-            answer = await _while_connected(request, batcher, Prompt(body.turns, body.emotion, body.preface))
+            answer = await _while_connected(
+                request, batcher, Prompt(body.turns, body.emotion, body.preface, body.tentative)
+            )
         except InputError as error:
             raise HTTPException(422, str(error)) from None
         except QueueFullError:
