@@ -120,7 +120,9 @@ def _planned(emotion: str, plan: Plan, usual_emotion: str, prompt: Prompt) -> Re
     if declined := plan.declined or ("neutral" if prompt.preface and plan.mood == "open" else None):
         return Reply(None, emotion, declined)
     is_guess = (prompt.emotion is None or prompt.tentative) and emotion == usual_emotion
-    return Reply(None, plan.settle(emotion) if is_guess else emotion)
+    emotion = plan.settle(emotion) if is_guess else emotion
+    # Any feeling about a possible opinion would take a side.
+    return Reply(None, emotion, "opinion" if plan.is_wary and emotion != NEUTRAL else None)
 
 
 def _context(turns: Sequence[str], readings: Sequence[Reading]) -> Sequence[str]:

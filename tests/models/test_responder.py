@@ -154,6 +154,7 @@ def test_the_default_table(emotion, act, expected):
 def test_harm_told_as_good_news_is_not_cheered(responder, message):
     reply = responder.reply([message])
     assert reply.declined or (reply.emotion == "neutral" and reply.text.startswith(("I see.", "Thanks for sharing")))
+    assert responder.reply([message], "joy").declined
 
 
 @pytest.mark.parametrize("message", ["this traffic is killing me", "I nearly died laughing at that film"])

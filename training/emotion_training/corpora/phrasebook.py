@@ -83,10 +83,9 @@ class Phrasebook:
     def pairs_by_label(self, examples: Iterable[Example]) -> Iterator[Example]:
         """For a classifier's text: the messages whose risk or act is the name of a situation."""
         for example in examples:
-            if name := next(
-                (one for task in ("risk", "act") if (one := example.labels.get(task)) in self.situations), None
-            ):
-                yield self._answered(Example(example.text, {SITUATION: name}))
+            labels = (example.labels.get("risk", ""), example.labels.get("act", ""))
+            if names := [label for label in labels if label in self.situations]:
+                yield self._answered(Example(example.text, {SITUATION: names[0]}))
 
     def _answered(self, message: Example) -> Example:
         rng = random.Random(message.text)
