@@ -27,7 +27,7 @@ def test_twenty_examples_teach_a_label_and_the_rest_stays(model_class, label, kn
     taught, unseen = examples[:20], examples[20:]
     folder = ModelFolder.read(model_class.KIND)
     before, after = model_class(folder), model_class(adapt(folder, taught, [label] * 20))
-    assert share_named(after, unseen, [label] * len(unseen)) >= 0.6
+    assert share_named(after, unseen, [label] * len(unseen)) >= 0.7
     others = texts_of(f"test/{known}.tsv")
     assert share_named(after, others, [one.name for one in before.predict(others)]) >= 0.97
 
